@@ -1,0 +1,85 @@
+"""What models and the simulator may know about one edition of a competition."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from footy.competitions import Competition
+from footy.stages import STAGES, TABLE_STAGES
+
+# Floats, NaN until the match is finished. Goals are after 90 minutes; `_et` is the total after extra time.
+RESULT_COLUMNS = [
+    f"{side}_{figure}"
+    for figure in ("goals", "goals_et", "penalties", "shots", "shots_on_target", "xg")
+    for side in ("home", "away")
+]
+
+# The market's consensus as decimal odds with their margin, NaN where there are none. `close_` is the
+# last price before kick-off and `early_` the first. Totals are at 2.5 goals; `handicap` is the line.
+ODDS_COLUMNS = [
+    f"{phase}_{price}"
+    for phase in ("close", "early")
+    for price in ("home", "draw", "away", "over", "under", "handicap", "handicap_home", "handicap_away")
+] + ["close_qualify_home", "close_qualify_away"]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """
+    history: one row per match of every loaded competition that shares this one's teams (a country's
+        divisions), up to this season, by date. Columns: match_id, competition, season, tier, stage,
+        group, date (datetime64; NaT for a pairing without a day), kickoff, venue, home, away,
+        ground (1 at the home side's ground, 0 neutral, -1 at the away side's), finished,
+        RESULT_COLUMNS and ODDS_COLUMNS. Cancelled matches are left out, and live ones are unfinished.
+    prices: this edition's consensus each time that it moved, oldest first. Columns: match_id, market
+        (`1x2` or `to-qualify`), taken_at (UTC), home, draw, away (decimal odds).
+    outrights: every bookmaker's price each time that it was taken, oldest first. Columns: market, bookmaker,
+        taken_at, team, price.
+    groups: each team's group, "" in a league, in alphabetical order of team.
+    today: the day of the forecast. Deductions dated later do not count yet.
+    """
+
+    competition: Competition
+    season: str
+    groups: Mapping[str, str]
+    history: pd.DataFrame
+    prices: pd.DataFrame
+    outrights: pd.DataFrame
+    today: dt.date
+
+    @property
+    def teams(self) -> tuple[str, ...]:
+        return tuple(self.groups)
+
+    @cached_property
+    def matches(self) -> pd.DataFrame:
+        """This edition's rows of the history."""
+        return self.history[self._in_edition(self.history)]
+
+    def as_of(self, day: dt.date) -> "Evidence":
+        """Only what was known when `day` began."""
+        history = self.history.copy()
+        later = history["date"] >= pd.Timestamp(day)
+        history.loc[later, RESULT_COLUMNS + ODDS_COLUMNS] = np.nan
+        history.loc[later, "finished"] = False
+        edition = self._in_edition(history)
+        history = history[(edition & ~_undecided(history, edition)) | (~edition & ~later)]
+        midnight = pd.Timestamp(day, tz=self.competition.timezone).tz_convert("UTC")
+        known = self.prices["taken_at"].lt(midnight) & self.prices["match_id"].isin(history["match_id"])
+        outrights = self.outrights[self.outrights["taken_at"] < midnight]
+        return replace(self, history=history, prices=self.prices[known], outrights=outrights, today=day)
+
+    def _in_edition(self, history: pd.DataFrame) -> pd.Series:
+        return (history["competition"] == self.competition.slug) & (history["season"] == self.season)
+
+
+def _undecided(history: pd.DataFrame, edition: pd.Series) -> pd.Series:
+    """Knockout pairings that would give away the results of an earlier stage."""
+    order = {stage: 0 if stage in TABLE_STAGES else place for place, stage in enumerate(STAGES)}
+    order["third-place"] = order["final"]
+    depth = history["stage"].map(order)
+    return (depth > depth[edition & ~history["finished"]].min()) & ~history["finished"]

@@ -1,0 +1,7 @@
+"""Input past these limits is refused. Each is well above what real football needs."""
+
+MOST_FILE_BYTES = 32 * 2**20
+MOST_TEAMS = 128
+MOST_RUNS = 100_000_000
+MOST_GIVEN_RESULTS = 400
+MOST_GOALS = 40
