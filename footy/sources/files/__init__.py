@@ -1,0 +1,1 @@
+"""Tables that people make themselves: results, fixtures, odds and lists of teams."""

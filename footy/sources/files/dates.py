@@ -1,0 +1,112 @@
+"""Dates and times as people write them. Whatever cannot be read is None."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Sequence
+from zoneinfo import ZoneInfo
+
+from dateutil import parser
+
+_CLOCK = re.compile(
+    r"(?:^|(?<=\d)T|(?<=[\s,@]))(?:at\s+)?(?P<hour>\d\d?)"
+    r"(?:[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?|\.(?P<dotted>\d\d)|(?=\s*[ap]\.?m))"
+    r"\s*(?:(?P<half>[ap])\.?m\b\.?)?\s*(?P<zone>[(\[]?[a-z+−-][\w/:+− -]*[)\]]?)?$",
+    re.IGNORECASE,
+)
+_OFFSET = re.compile(r"(?:UTC|GMT)? ?([+−-])([01]?\d)(?::?([0-5]\d))?")
+# Only abbreviations with one meaning: IST, CST and AST have several.
+_HOURS_EAST = {"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2}
+_HOURS_EAST |= {"EEST": 3, "EST": -5, "EDT": -4, "CDT": -5, "MDT": -6, "PST": -8, "PDT": -7, "JST": 9}
+_ZONE_NAMES = {"UK": "Europe/London", "ET": "America/New_York", "PT": "America/Los_Angeles"}
+
+_WEEKDAY = re.compile(r"\(?\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,)]*", re.IGNORECASE)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\.?")
+_SERIAL = re.compile(r"(\d{5})(?:[.,](\d+))?")
+_SERIAL_EPOCH = dt.date(1899, 12, 30)
+_YEARS = range(1850, 2150)
+_LONGEST = 80
+
+
+def read_dates(cells: Sequence[str], *, month_first: bool = False) -> list[dt.date | None]:
+    """A column's days, whatever time follows them."""
+    days = {text: read_date(split_time(text)[0], month_first=month_first) for text in set(cells)}
+    return [days[text] for text in cells]
+
+
+def proves_month_first(cells: Iterable[str]) -> bool:
+    """True where some date can only be month first, and none can only be day first."""
+    dates = [found for text in set(cells) if (found := _YEAR_LAST.fullmatch(_bare(split_time(text)[0])))]
+    return any(int(date[2]) > 12 for date in dates) and all(int(date[1]) <= 12 for date in dates)
+
+
+def split_time(text: str) -> tuple[str, str]:
+    """The date and the time of a cell, either of which may be empty."""
+    if len(text) > _LONGEST:
+        return text, ""
+    if serial := _SERIAL.fullmatch(text):
+        minutes = min(round(float(f"0.{serial[2] or 0}") * 1440), 1439)
+        return serial[1], f"{minutes // 60}:{minutes % 60:02d}" if minutes else ""
+    clock = _CLOCK.search(text)
+    return (text[: clock.start()].strip(" ,@-"), clock[0].lstrip("T")) if clock else (text, "")
+
+
+def read_date(text: str, *, month_first: bool = False) -> dt.date | None:
+    if len(text) > _LONGEST:
+        return None
+    try:
+        day = _date(_bare(text), month_first)
+    except (ValueError, OverflowError):
+        return None
+    return day if day and day.year in _YEARS else None
+
+
+def read_time(text: str) -> dt.time | None:
+    """A time of day, with a zone where the text has one."""
+    clock = _CLOCK.match(text) if len(text) <= _LONGEST else None
+    if not clock:
+        return None
+    hour, zone = int(clock["hour"]), read_zone(clock["zone"] or "")
+    if clock["half"] and hour <= 12:
+        hour = hour % 12 + 12 * (clock["half"].lower() == "p")
+    minute, second = int(clock["minute"] or clock["dotted"] or 0), int(clock["second"] or 0)
+    if hour > 23 or minute > 59 or second > 59 or (clock["zone"] and not zone):
+        return None
+    return dt.time(hour, minute, second, tzinfo=zone)
+
+
+def read_zone(text: str) -> dt.tzinfo | None:
+    text = text.strip("()[] ")
+    if offset := _OFFSET.fullmatch(text.upper()):
+        east = dt.timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return dt.timezone(east if offset[1] == "+" else -east)
+    if text.upper() in _HOURS_EAST:
+        return dt.timezone(dt.timedelta(hours=_HOURS_EAST[text.upper()]))
+    name = _ZONE_NAMES.get(text.upper(), text)
+    try:
+        return ZoneInfo(name) if "/" in name else None
+    except (KeyError, ValueError, OSError):
+        return None
+
+
+def _bare(text: str) -> str:
+    return " ".join(_WEEKDAY.sub(" ", text).split()).strip(", ")
+
+
+def _date(text: str, month_first: bool) -> dt.date | None:
+    if found := _YEAR_LAST.fullmatch(text):
+        day, month = (found[2], found[1]) if month_first else (found[1], found[2])
+        century = 0 if len(found[3]) == 4 else 2000 if int(found[3]) < 50 else 1900
+        return dt.date(century + int(found[3]), int(month), int(day))
+    if found := _YEAR_FIRST.fullmatch(text):
+        return dt.date(*(int(part) for part in found.groups() if part))
+    if found := _SERIAL.fullmatch(text):
+        return _SERIAL_EPOCH + dt.timedelta(days=int(found[1]))
+    return _date_in_words(text) if re.search("[a-zA-Z]{3}", text) else None
+
+
+def _date_in_words(text: str) -> dt.date | None:
+    # dateutil fills in what is missing, so two different defaults must give one answer.
+    defaults = dt.datetime(2000, 1, 1, tzinfo=dt.UTC), dt.datetime(2004, 3, 3, tzinfo=dt.UTC)
+    first, second = (parser.parse(text, default, dayfirst=True, ignoretz=True).date() for default in defaults)
+    return first if first == second else None
