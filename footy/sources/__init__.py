@@ -1,0 +1,1 @@
+"""One module per source: bytes in, typed records out."""

@@ -1,0 +1,44 @@
+"""Whether a book (one bookmaker's prices for all the outcomes of a market) is believable."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from footy.records import PRICE_COLUMNS
+
+# Bounds on the sum of 1 / price. Of football-data's 1.08 million bookmakers' books, 99.9% lie in 1.01-1.15.
+_LEAST_TOTAL = 0.99
+_LEAST_BEST_TOTAL = 0.85
+_MOST_TOTAL = 1.30
+_LONGEST_PRICE = 10_000
+
+
+def book_faults(prices: np.ndarray, best: bool | np.ndarray = False) -> np.ndarray:
+    """For each row of decimal prices, why it cannot be used, or "".
+
+    `best` marks prices that may be picked from several bookmakers, and so may sum to under 100%.
+    """
+    with np.errstate(all="ignore"):
+        totals = (1 / prices).sum(axis=1)
+    faults = np.full(len(prices), "", dtype=object)
+    unlikely = (totals < np.where(best, _LEAST_BEST_TOTAL, _LEAST_TOTAL)) | (totals > _MOST_TOTAL)
+    faults[unlikely] = [f"the prices imply chances that sum to {total:.0%}" for total in totals[unlikely]]
+    faults[(prices > _LONGEST_PRICE).any(axis=1)] = f"a price is above {_LONGEST_PRICE}"
+    faults[(prices <= 1).any(axis=1)] = "a price is not above 1"
+    faults[np.isnan(prices).any(axis=1)] = "a price is missing or is not a number"
+    return faults
+
+
+def book_fault(prices: Sequence[float], best: bool = False) -> str | None:
+    return book_faults(np.array([prices], dtype=float), best)[0] or None
+
+
+def price_frame(rows: Sequence[tuple]) -> pd.DataFrame:
+    """`Batch.prices` from tuples in the order of PRICE_COLUMNS."""
+    frame = pd.DataFrame(list(rows), columns=list(PRICE_COLUMNS))
+    numbers = dict.fromkeys(("line", "price_1", "price_x", "price_2"), float)
+    frame = frame.astype(
+        {"listing": int, "bookmaker": "category", "market": "category", "closing": bool, **numbers}
+    )
+    return frame.assign(taken_at=pd.to_datetime(frame["taken_at"], utc=True).dt.as_unit("us"))
