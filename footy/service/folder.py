@@ -1,0 +1,30 @@
+"""The files that a running service keeps under the home folder. None of them holds football data."""
+
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+
+
+class ServiceFolder:
+    def __init__(self, home: Path) -> None:
+        self.path = home / "service"
+        self.logs = self.path / "logs"
+        self.prefect = self.path / "prefect"
+        self.password = self.path / "prefect-password"
+        self.flow_states = self.path / "flows.json"
+
+    def create(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.logs.mkdir(exist_ok=True)
+        self.prefect.mkdir(exist_ok=True)
+
+    def lock(self) -> BaseFileLock:
+        """Held for as long as `footy serve` runs. The system releases it even after `kill -9`."""
+        return FileLock(self.path / "serve.lock")
+
+
+def replace_text(path: Path, text: str) -> None:
+    """A reader sees the old text or the new, never a part."""
+    draft = path.with_suffix(".draft")
+    draft.write_text(text, "utf-8")
+    draft.replace(path)

@@ -1,0 +1,64 @@
+"""How the service and its flows are doing, read without Prefect. Times are real, never a replay's."""
+
+import datetime as dt
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import Timeout
+from pydantic import TypeAdapter
+
+from footy.service.folder import ServiceFolder, replace_text
+
+_FAILURES_THAT_COUNT = 3
+_MOST_SILENT_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class FlowState:
+    name: str
+    next_run: dt.datetime | None = None  # None for a flow that runs only on demand
+    last_run: dt.datetime | None = None  # when the last finished run began
+    failures: int = 0  # in a row, up to the last finished run
+    error: str | None = None  # why the last finished run failed
+
+
+@dataclass(frozen=True)
+class ServiceState:
+    running: bool
+    flows: tuple[FlowState, ...]
+    scheduler_silent: bool
+
+    @property
+    def problems(self) -> list[str]:
+        """A sentence for each fault that needs a person."""
+        silent = ["The scheduler has stopped reporting. Its logs are in service/logs in the home folder."]
+        return (silent if self.scheduler_silent else []) + [
+            f"The {flow.name} flow keeps failing: {flow.error}"
+            for flow in self.flows
+            if flow.failures >= _FAILURES_THAT_COUNT
+        ]
+
+
+_FLOWS = TypeAdapter(tuple[FlowState, ...])
+
+
+def service_state(home: Path) -> ServiceState:
+    """A stopped service has no flows."""
+    folder = ServiceFolder(home)
+    if not (folder.flow_states.exists() and _is_running(folder)):
+        return ServiceState(running=False, flows=(), scheduler_silent=False)
+    silent = time.time() - folder.flow_states.stat().st_mtime > _MOST_SILENT_SECONDS
+    return ServiceState(True, _FLOWS.validate_json(folder.flow_states.read_bytes()), silent)
+
+
+def record_flows(home: Path, flows: tuple[FlowState, ...]) -> None:
+    replace_text(ServiceFolder(home).flow_states, _FLOWS.dump_json(flows).decode())
+
+
+def _is_running(folder: ServiceFolder) -> bool:
+    try:
+        with folder.lock().acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
