@@ -1,0 +1,7 @@
+"""Competitions, each described by one TOML file. docs/competitions.md is the file reference."""
+
+from footy.competitions.catalogue import Catalogue
+from footy.competitions.competition import Competition, Edition, OddsTable, Sources
+from footy.competitions.formats import Format, Round, Zone
+
+__all__ = ["Catalogue", "Competition", "Edition", "Format", "OddsTable", "Round", "Sources", "Zone"]

@@ -1,0 +1,117 @@
+"""The built-in competitions, and those in the home folder."""
+
+import difflib
+import hashlib
+import json
+import tomllib
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from footy.competitions.competition import Competition
+from footy.competitions.faults import describe
+from footy.errors import InputError
+from footy.limits import MOST_COMPETITION_FILE_BYTES
+
+_BUILT_IN = Path(__file__).parent / "builtin"
+_WITHOUT_FORMATS = _BUILT_IN / "without-formats.toml"
+_RULINGS = ("deductions", "awards", "winners")
+
+Document = dict[str, Any]
+
+
+class Catalogue:
+    """Reads a file when it is first needed. A home file with a built-in's name extends the built-in."""
+
+    def __init__(self, home: Path | None = None) -> None:
+        self._home = home
+        self._loaded: dict[str, Competition] = {}
+
+    def get(self, name: str) -> Competition:
+        """By slug or football-data code, in any case."""
+        slug = name.strip().lower()
+        if slug in self._slugs:
+            return self._load(slug)
+        if found := self.by_code("football_data", slug):
+            return found
+        close = difflib.get_close_matches(slug, self._slugs) or [s for s in self._slugs if slug and slug in s]
+        hint = f"Did you mean {' or '.join(close[:3])}?" if close else "`footy competitions` lists them."
+        raise InputError(f"There is no competition called {name!r}. {hint}")
+
+    def all(self) -> list[Competition]:
+        return [self._load(slug) for slug in self._slugs]
+
+    def by_code(self, source: str, code: str) -> Competition | None:
+        """The competition that `source`, a key of `Sources`, calls `code` in any of its seasons."""
+        return self._by_code.get((source, code.lower()))
+
+    @cached_property
+    def _by_code(self) -> dict[tuple[str, str], Competition]:
+        return {
+            (source, code.lower()): competition
+            for competition in self.all()
+            for sources in (competition.sources, *(facts.sources for facts in competition.seasons.values()))
+            for source, code in sources
+            if isinstance(code, str)
+        }
+
+    @cached_property
+    def _own_files(self) -> dict[str, Path]:
+        paths = (self._home / "competitions").glob("[!.]*.toml") if self._home else ()
+        return {path.stem.lower(): path for path in paths}
+
+    @cached_property
+    def _slugs(self) -> list[str]:
+        with_formats = {path.stem for path in _BUILT_IN.glob("*.toml") if path != _WITHOUT_FORMATS}
+        return sorted({*with_formats, *_read_built_in(_WITHOUT_FORMATS), *self._own_files})
+
+    def _load(self, slug: str) -> Competition:
+        if slug not in self._loaded:
+            own = self._own_files.get(slug)
+            self._loaded[slug] = _load_own(slug, own) if own else _validate(slug, _built_in(slug))
+        return self._loaded[slug]
+
+
+def _built_in(slug: str) -> Document:
+    path = _BUILT_IN / f"{slug}.toml"
+    return _read_built_in(path) if path.exists() else _read_built_in(_WITHOUT_FORMATS).get(slug, {})
+
+
+@cache
+def _read_built_in(path: Path) -> Document:
+    return tomllib.loads(path.read_text("utf-8"))
+
+
+def _load_own(slug: str, path: Path) -> Competition:
+    try:
+        if path.stat().st_size > MOST_COMPETITION_FILE_BYTES:
+            raise ValueError(f"it is larger than {MOST_COMPETITION_FILE_BYTES:,} bytes")
+        competition = _validate(slug, _extended(_built_in(slug), tomllib.loads(path.read_text("utf-8-sig"))))
+        competition.check()
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe(error)}") from None
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML in UTF-8: {error}") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {error}") from None
+    return competition
+
+
+def _validate(slug: str, document: Document) -> Competition:
+    digest = hashlib.sha256(json.dumps(document, default=str).encode()).hexdigest()[:16]
+    return Competition.model_validate({**document, "slug": slug, "digest": digest})
+
+
+def _extended(base: Document, own: Document) -> Document:
+    merged = base | own
+    for key in base.keys() & own.keys():
+        if isinstance(base[key], dict) and isinstance(own[key], dict):
+            merged[key] = _extended(base[key], own[key])
+        elif key == "changes" and isinstance(own[key], list):
+            merged[key] = base[key] + own[key]
+        elif key in _RULINGS and isinstance(own[key], list):
+            # The user's entries go first, so that a message numbers them as their file does.
+            merged[key] = own[key] + base[key]
+    return merged

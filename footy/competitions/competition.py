@@ -1,0 +1,221 @@
+"""A competition's file, and what it says of one season."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import AwareDatetime, ConfigDict, Field, PrivateAttr, ValidationError, model_validator
+
+from footy import seasons
+from footy.competitions.faults import describe
+from footy.competitions.fields import Name, Season, Section, Timezone
+from footy.competitions.formats import Format
+from footy.competitions.rulings import Award, Deduction, Ruling, Winner
+from footy.stages import TABLE_STAGES, Stage
+from footy.teams import known_name, name_key
+
+_SEASON_TURNS_IN_MONTH = 7
+_AROUND_A_TOURNAMENT = dt.timedelta(days=31)
+_Ruling = TypeVar("_Ruling", bound=Ruling)
+
+
+class OddsTable(Section):
+    url: Annotated[str, Field(pattern=r"^https?://")]
+    market: Literal["match", "winner", "reach-final"]
+    taken_at: AwareDatetime
+
+
+class Sources(Section):
+    """What each source calls the competition. `{season}` in a path or title is filled in."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    football_data: str | None = None
+    espn: str | None = None
+    the_odds_api: str | None = None
+    the_odds_api_winner: str | None = None
+    polymarket_series: str | None = None
+    polymarket_winner: str | None = None
+    openfootball: str | None = None
+    wikipedia: tuple[str, ...] = ()
+    odds_tables: tuple[OddsTable, ...] = ()
+
+    def in_season(self, season: str, own: "Sources") -> "Sources":
+        merged = self.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
+        path = merged.openfootball and merged.openfootball.replace("{season}", season)
+        titles = tuple(title.replace("{season}", season) for title in merged.wikipedia)
+        return merged.model_copy(update={"openfootball": path, "wikipedia": titles})
+
+
+class Rules(Section):
+    """Keys of a format, and the seasons in which they hold."""
+
+    model_config = ConfigDict(extra="allow")
+
+    first: Annotated[Season | None, Field(alias="from")] = None
+    until: Season | None = None
+
+    def hold_in(self, season: str) -> bool:
+        return (self.first or season) <= season <= (self.until or season)
+
+
+class SeasonFacts(Section):
+    starts: dt.date | None = None
+    ends: dt.date | None = None
+    timezone: Timezone | None = None
+    stopped: dt.date | None = None
+    hosts: tuple[Name, ...] = ()
+    venues: dict[Name, tuple[Name, ...]] = {}
+    tie_hosts: dict[Stage, tuple[str, ...]] = {}
+    winner_cutoff: Annotated[float, Field(gt=1)] | None = None
+    sources: Sources = Field(default_factory=Sources)
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        if self.starts and self.ends and self.ends < self.starts:
+            raise ValueError("ends: is before starts")
+        named = {*self.venues, *(host for hosts in self.tie_hosts.values() for host in hosts if host)}
+        if strangers := named - set(self.hosts):
+            raise ValueError(f"hosts: lacks {min(strangers)}, which venues or tie_hosts names")
+        return self
+
+
+@dataclass(frozen=True)
+class Edition:
+    """One season of a competition. `format` is None where footy does not know how it is played."""
+
+    pool: str
+    timezone: str
+    starts: dt.date | None
+    ends: dt.date | None
+    stopped: dt.date | None
+    hosts: tuple[str, ...]
+    venues: dict[str, tuple[str, ...]]
+    tie_hosts: dict[Stage, tuple[str, ...]]
+    winner_cutoff: float | None
+    deductions: tuple[Deduction, ...]
+    awards: tuple[Award, ...]
+    winners: tuple[Winner, ...]
+    sources: Sources
+    format: Format | None
+
+    def team_key(self, name: str) -> str:
+        """Equal for all known spellings of one team."""
+        return name_key(known_name(self.pool, name) or name)
+
+    def ground(self, home: str, away: str, venue: str | None, stage: str | None) -> Literal[1, 0, -1]:
+        """1 if the first-named side has home advantage, -1 if the second has, and 0 if neither."""
+        if not (self.format.is_neutral(stage) if self.format else self.hosts or self.pool == "international"):
+            return 1
+        at_home = {self.team_key(host) for host in self._hosts_at(venue, stage)}
+        first, second = self.team_key(home) in at_home, self.team_key(away) in at_home
+        return 0 if first == second else 1 if first else -1
+
+    def _hosts_at(self, venue: str | None, stage: str | None) -> Iterable[str]:
+        if isinstance(venue, str) and venue and self.venues:
+            where = venue.casefold()
+            return [host for host, names in self.venues.items() if any(n.casefold() in where for n in names)]
+        # Co-hosts play their group matches at home, but may then have to travel.
+        return self.hosts if len(self.hosts) == 1 or stage is None or stage in TABLE_STAGES else ()
+
+
+class Competition(Section):
+    slug: Annotated[str, Field(pattern=r"^[a-z0-9]+([-_][a-z0-9]+)*$")]
+    digest: str
+    name: Name
+    kind: Literal["league", "tournament"]
+    timezone: Timezone = "UTC"
+    pool: Name
+    tier: Annotated[int, Field(ge=1, le=20)] = 1
+    split_year: bool
+    default_model: str | None = None
+    sources: Sources = Field(default_factory=Sources)
+    format: Rules | None = None
+    changes: tuple[Rules, ...] = ()
+    seasons: dict[Season, SeasonFacts] = {}
+    deductions: tuple[Deduction, ...] = ()
+    awards: tuple[Award, ...] = ()
+    winners: tuple[Winner, ...] = ()
+    _editions: dict[str, Edition] = PrivateAttr(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash((self.slug, self.digest))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Competition) and (self.slug, self.digest) == (other.slug, other.digest)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_defaults(cls, written: dict[str, Any]) -> dict[str, Any]:
+        return {"pool": written["slug"], "split_year": written.get("kind") == "league", **written}
+
+    @property
+    def editions(self) -> tuple[str, ...]:
+        return tuple(sorted(self.seasons)) if self.kind == "tournament" else ()
+
+    def season_on(self, day: dt.date) -> str:
+        """The season that a match on that day belongs to."""
+        day = dt.date(day.year, day.month, day.day)
+        slack = _AROUND_A_TOURNAMENT if self.kind == "tournament" and not self.split_year else dt.timedelta()
+        for season, facts in self.seasons.items():
+            starts = facts.starts or (facts.ends and dt.date(facts.ends.year, 1, 1))
+            if starts and facts.ends and starts - slack <= day <= facts.ends + slack:
+                return season
+        spring = self.split_year and day.month < _SEASON_TURNS_IN_MONTH
+        return seasons.label(day.year - spring, split_year=self.split_year)
+
+    def edition(self, season: str) -> Edition:
+        if season not in self._editions:
+            facts = self.seasons.get(season) or SeasonFacts()
+            resolved = {
+                "timezone": facts.timezone or self.timezone,
+                "sources": self.sources.in_season(season, facts.sources),
+                "deductions": self._in_season(self.deductions, season),
+                "awards": self._in_season(self.awards, season),
+                "winners": self._in_season(self.winners, season),
+                "format": self._format(season),
+            }
+            self._editions[season] = Edition(pool=self.pool, **{**dict(facts), **resolved})
+        return self._editions[season]
+
+    def check(self) -> None:
+        """Raise ValueError for any fault that only shows once a season's keys are put together."""
+        if self.changes and not self.format:
+            raise ValueError("changes: there is no [format] to change")
+        layers = [self.format, *self.changes] if self.format else []
+        named = {*self.seasons, *(s for rules in layers for s in (rules.first, rules.until) if s)}
+        named |= {r.season for r in (*self.deductions, *self.awards, *self.winners) if r.season}
+        if odd := [season for season in named if ("-" in season) != self.split_year]:
+            raise ValueError(
+                f"split_year: is {str(self.split_year).lower()}, which does not fit season {min(odd)}"
+            )
+        around = {seasons.shifted(season, years) for season in named for years in (-1, 0, 1)}
+        for season in sorted(around) or [seasons.label(2000, split_year=self.split_year)]:
+            try:
+                edition = self.edition(season)
+            except ValidationError as error:
+                raise ValueError(
+                    describe(error, "format") + (f" (in {season})" if self.changes else "")
+                ) from None
+            _check_tie_hosts(edition, season)
+
+    def _in_season(self, rulings: tuple[_Ruling, ...], season: str) -> tuple[_Ruling, ...]:
+        return tuple(ruling for ruling in rulings if (ruling.season or self.season_on(ruling.date)) == season)
+
+    def _format(self, season: str) -> Format | None:
+        if not self.format or not self.format.hold_in(season):
+            return None
+        keys: dict[str, Any] = {}
+        for rules in (self.format, *self.changes):
+            if rules.hold_in(season):
+                keys |= rules.model_extra or {}
+        return Format.model_validate(keys)
+
+
+def _check_tie_hosts(edition: Edition, season: str) -> None:
+    rules = edition.format
+    sizes = dict(zip(rules.rounds, map(len, rules.ties), strict=True)) if rules else {}
+    for stage, hosts in edition.tie_hosts.items():
+        if len(hosts) != sizes.get(stage):
+            raise ValueError(f"seasons.{season}.tie_hosts.{stage}: the round has {sizes.get(stage, 0)} ties")

@@ -1,0 +1,52 @@
+"""Facts that decide a table or a tie, and that no source's scores show."""
+
+import datetime as dt
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from footy.competitions.fields import Name, Season, Section
+from footy.limits import MOST_GOALS
+from footy.stages import Stage
+
+_Goals = Annotated[int, Field(ge=0, le=MOST_GOALS)]
+
+
+def _read_score(written: object) -> object:
+    return written.replace("–", "-").split("-") if isinstance(written, str) else written
+
+
+class Ruling(Section):
+    """It counts from the day after `date`. `season` is needed only where that day lies outside it."""
+
+    date: dt.date
+    season: Season | None = None
+
+
+class Deduction(Ruling):
+    """Points taken away, whether written 3 or -3, and `restored` on appeal. `last` sends a team to the bottom."""
+
+    team: Name
+    points: Annotated[int, Field(ge=-200, le=200)]
+    restored: bool = False
+    last: bool = False
+
+    @property
+    def adjustment(self) -> int:
+        return abs(self.points) if self.restored else -abs(self.points)
+
+
+class Award(Ruling):
+    """A table-stage score set by a ruling, for the meeting at that ground nearest to `date`."""
+
+    home: Name
+    away: Name
+    score: Annotated[tuple[_Goals, _Goals], BeforeValidator(_read_score)]
+
+
+class Winner(Ruling):
+    """Who won a knockout tie or a decider that the sources do not carry."""
+
+    team: Name
+    beat: Name
+    stage: Stage = "final"
