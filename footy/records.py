@@ -18,9 +18,9 @@ Feed = Literal[
     "user",
     "football-data",
     "espn",
+    "football-data-fixtures",
     "wikipedia",
     "openfootball",
-    "football-data-fixtures",
     "odds-tables",
     "the-odds-api",
     "polymarket",
@@ -109,3 +109,4 @@ class Batch:
     entrants: list[Entrant] = field(default_factory=list)
     outrights: list[Outright] = field(default_factory=list)
     set_aside: list[SetAside] = field(default_factory=list)
+    origin: str = ""  # the file's name or the URL, set by whoever opened it

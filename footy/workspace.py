@@ -3,9 +3,12 @@
 import datetime as dt
 from functools import cached_property
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
+from footy import seasons
 from footy.clock import current_time
-from footy.competitions import Catalogue
+from footy.competitions import Catalogue, Competition
+from footy.errors import InputError
 from footy.settings import load_settings
 from footy.store import Store
 
@@ -22,3 +25,18 @@ class Workspace:
 
     def now(self) -> dt.datetime:
         return current_time(self.settings.now)
+
+    def today(self, competition: Competition) -> dt.date:
+        """The date where the competition is being played."""
+        now = self.now()
+        rules = competition.edition(competition.season_on(now.date()))
+        return now.astimezone(ZoneInfo(rules.timezone)).date()
+
+
+def season_of(competition: Competition, text: str) -> str:
+    """A season as someone typed it, checked against how the competition names its own."""
+    season = seasons.parse(text)
+    if ("-" in season) != competition.split_year:
+        example = seasons.label(seasons.first_year(season), split_year=competition.split_year)
+        raise InputError(f"Seasons of {competition.name} are written like {example}, not {season}.")
+    return season

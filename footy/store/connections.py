@@ -1,0 +1,20 @@
+"""The two ways to open a database file."""
+
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection as Connection
+
+from footy.store.sql_text import quoted
+
+
+def open_for_writing(path: Path) -> Connection:
+    # The older format keeps the store readable in DuckDB 1.x clients.
+    return duckdb.connect(path, config={"storage_compatibility_version": "v1.0.0"})
+
+
+def open_for_reading(path: Path) -> Connection:
+    """Attaches the file as `footy`. A plain connect would reuse any older copy still open in this process."""
+    connection = duckdb.connect()
+    connection.execute(f"ATTACH {quoted(path)} AS footy (READ_ONLY); USE footy")
+    return connection

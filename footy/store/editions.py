@@ -1,0 +1,46 @@
+"""Which editions the store holds."""
+
+import datetime as dt
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection as Connection
+
+from footy.competitions import Competition
+from footy.errors import InputError
+
+
+class StoredEdition(NamedTuple):
+    competition: str
+    season: str
+    pool: str
+    last_result: dt.date | None
+    rules: str
+    contents: int | None
+
+
+def stored_editions(connection: Connection) -> list[StoredEdition]:
+    rows = connection.execute(
+        f"SELECT {', '.join(StoredEdition._fields)} FROM internal.editions ORDER BY 1, 2"
+    )
+    return [StoredEdition(*row) for row in rows.fetchall()]
+
+
+def stored_seasons(connection: Connection, competition: str) -> list[str]:
+    return [edition.season for edition in stored_editions(connection) if edition.competition == competition]
+
+
+def choose_season(connection: Connection, competition: Competition, season: str | None, day: dt.date) -> str:
+    """The season asked for, or else the stored one that is in play on `day`, or next, or last."""
+    stored = stored_seasons(connection, competition.slug)
+    if not stored:
+        raise InputError(
+            f"The store has nothing of {competition.name} yet. Run `footy refresh {competition.slug}`, "
+            "or load files with `footy import`."
+        )
+    if season is None:
+        return next((label for label in stored if label >= competition.season_on(day)), stored[-1])
+    if season not in stored:
+        raise InputError(
+            f"The store has no {season} season of {competition.name}. It has: {', '.join(stored)}."
+        )
+    return season

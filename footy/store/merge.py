@@ -1,0 +1,166 @@
+"""Taking in what the parsers read. Loading anything twice changes nothing, and nothing is ever removed."""
+
+import datetime as dt
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, field, replace
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+from duckdb import DuckDBPyConnection as Connection
+
+from footy.competitions import Catalogue
+from footy.records import Batch, Listing, SetAside
+from footy.store import odds, schema
+from footy.store.claims import Claim, absorb, claims_in_scope
+from footy.store.rows import IN_SCOPE, EditionKey, insert_rows, set_scope, stored_time
+from footy.store.settling import HeldName, held_names, settle
+
+
+@dataclass
+class MergeSummary:
+    editions: list[EditionKey] = field(default_factory=list)
+    added: int = 0  # matches
+    changed: int = 0
+    prices: int = 0
+    set_aside: list[SetAside] = field(default_factory=list)
+    held_back: list[HeldName] = field(default_factory=list)
+    anything_new: bool = False
+
+
+def merge(
+    connection: Connection, batches: Sequence[Batch], catalogue: Catalogue, now: dt.datetime
+) -> MergeSummary:
+    """Marks the store as changed if it is. Call it inside `Store.writing`, which makes it all or nothing."""
+    editions = sorted(
+        {
+            (record.competition, record.season)
+            for batch in batches
+            for records in (batch.listings, batch.entrants, batch.outrights)
+            for record in records
+        }
+    )
+    set_scope(connection, editions)
+    [(first_load, first_id)] = connection.execute(
+        "SELECT loads + 1, (SELECT coalesce(max(listing_id), 0) + 1 FROM internal.listings) FROM internal.state"
+    ).fetchall()
+    intake = _Intake(connection, catalogue, now, editions, itertools.count(first_id))
+    for load_id, batch in enumerate(batches, first_load):
+        intake.take(batch, load_id)
+
+    summary = MergeSummary(editions, set_aside=[item for batch in batches for item in batch.set_aside])
+    seen_before = [
+        listing_id for listing_id, times in intake.seen.items() if times > 1 or listing_id < first_id
+    ]
+    summary.prices = odds.add_prices(connection, intake.prices, seen_before)
+    summary.prices += odds.add_outrights(connection, intake.outrights)
+    insert_rows(connection, "internal.listed_entrants", intake.new_entrants)
+    changed = intake.changed | odds.newly_priced(connection, first_load)
+    if changed:
+        connection.execute("UPDATE internal.state SET loads = loads + ?", [len(batches)])
+        summary.added, summary.changed = settle(
+            connection, {edition: intake.claims[edition] for edition in sorted(changed)}, catalogue
+        )
+    summary.anything_new = _replace_set_aside(connection, batches) or bool(changed)
+    if summary.anything_new:
+        schema.mark_changed(connection)
+    summary.held_back = [
+        held for held in held_names(connection) if (held.competition, held.season) in editions
+    ]
+    return summary
+
+
+class _Intake:
+    """Gathers a run of batches in memory, so that the store is written once."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        catalogue: Catalogue,
+        now: dt.datetime,
+        editions: list[EditionKey],
+        fresh_ids: Iterator[int],
+    ) -> None:
+        self.claims: defaultdict[EditionKey, list[Claim]] = claims_in_scope(connection)
+        self.changed: set[EditionKey] = set()
+        self.seen: Counter[int] = Counter()  # listing ids
+        self.prices: list[pd.DataFrame] = []
+        self.outrights: list[tuple[Any, ...]] = []
+        self.new_entrants: list[tuple[Any, ...]] = []
+        self._now = now
+        self._fresh_ids = fresh_ids
+        self._is_league = {slug: catalogue.get(slug).kind == "league" for slug, _ in editions}
+        self._today: dict[EditionKey, dt.date] = {}
+        self._over: dict[EditionKey, bool] = {}
+        for slug, season in editions:
+            competition = catalogue.get(slug)
+            rules = competition.edition(season)
+            today = self._today[slug, season] = now.astimezone(ZoneInfo(rules.timezone)).date()
+            self._over[slug, season] = (
+                rules.ends < today if rules.ends else season < competition.season_on(today)
+            )
+        entrants = connection.execute(f"FROM internal.listed_entrants WHERE {IN_SCOPE} ORDER BY load_id")
+        self._groups = {row[1:5]: row[5] for row in entrants.fetchall()}
+
+    def take(self, batch: Batch, load_id: int) -> None:
+        ids = self._take_listings(batch, load_id)
+        self.seen.update(ids)
+        if len(batch.prices):
+            current = [self._is_to_come(listing) for listing in batch.listings]
+            self.prices.append(odds.offered_prices(batch.prices, ids, current, load_id, self._now))
+        for price in batch.outrights:
+            taken_at = price.taken_at or (None if self._over[price.competition, price.season] else self._now)
+            book = (batch.feed, price.competition, price.season, price.market, price.bookmaker)
+            quote = (taken_at and stored_time(taken_at), price.team, price.price)
+            self.outrights.append((load_id, *book, *quote, price.taken_at is not None))
+        for entrant in batch.entrants:
+            key = (batch.feed, entrant.competition, entrant.season, entrant.team)
+            if self._groups.get(key) != entrant.group:
+                self._groups[key] = entrant.group
+                self.new_entrants.append((load_id, *key, entrant.group))
+                self.changed.add((entrant.competition, entrant.season))
+
+    def _take_listings(self, batch: Batch, load_id: int) -> list[int]:
+        places: defaultdict[EditionKey, list[int]] = defaultdict(list)
+        for place, listing in enumerate(batch.listings):
+            places[listing.competition, listing.season].append(place)
+        ids = [0] * len(batch.listings)
+        for edition, rows in places.items():
+            listings = [self._normalised(batch.listings[row]) for row in rows]
+            found, changed = absorb(self.claims[edition], listings, batch.feed, load_id, self._fresh_ids)
+            for row, listing_id in zip(rows, found, strict=True):
+                ids[row] = listing_id
+            if changed:
+                self.changed.add(edition)
+        return ids
+
+    def _normalised(self, listing: Listing) -> Listing:
+        if listing.stage is None and self._is_league[listing.competition]:
+            listing = replace(listing, stage="league")
+        if listing.goals and listing.status not in ("finished", "live"):
+            listing = replace(listing, goals=None, extra_time=None, penalties=None)
+        return listing
+
+    def _is_to_come(self, listing: Listing) -> bool:
+        edition = listing.competition, listing.season
+        if listing.status in ("finished", "live"):
+            return False
+        if listing.kickoff:
+            return self._now < listing.kickoff
+        return self._today[edition] < listing.date if listing.date else not self._over[edition]
+
+
+def _replace_set_aside(connection: Connection, batches: Sequence[Batch]) -> bool:
+    """What a file's earlier copy had set aside goes, since it may have been mended. Whether that changed any."""
+    latest = {batch.origin: batch for batch in batches}
+    new = {
+        (batch.feed, batch.origin, *astuple(item)) for batch in latest.values() for item in batch.set_aside
+    }
+    selected = "FROM internal.set_aside WHERE origin IN (SELECT unnest($1::VARCHAR[]))"
+    if new == set(connection.execute(selected, [list(latest)]).fetchall()):
+        return False
+    connection.execute(f"DELETE {selected}", [list(latest)])
+    insert_rows(connection, "internal.set_aside", sorted(new, key=str))
+    return True

@@ -1,0 +1,140 @@
+"""Adding prices to their history."""
+
+import datetime as dt
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from duckdb import DuckDBPyConnection as Connection
+from pandas.api.types import union_categoricals
+
+from footy.store.rows import EditionKey, insert_rows, registered, stored_time
+
+_NAMES = ("bookmaker", "market")
+_COLUMNS = "listing_id, load_id, bookmaker, market, line, closing, taken_at, price_1, price_x, price_2"
+
+# A price whose source gave it no time is new only if it differs from the one that stands.
+_ADD_PRICES = """
+    INSERT INTO internal.prices
+    WITH offered AS (
+        SELECT * REPLACE (bookmaker::VARCHAR AS bookmaker, market::VARCHAR AS market)
+        FROM offered_prices WHERE seen_before
+    ),
+    held AS MATERIALIZED (FROM internal.prices SEMI JOIN offered USING (listing_id)),
+    standing AS (
+        FROM held
+        QUALIFY row_number() OVER (
+            PARTITION BY listing_id, bookmaker, market, line, closing ORDER BY load_id DESC, taken_at DESC
+        ) = 1
+    )
+    SELECT listing_id, min(load_id), bookmaker, market, line, closing, taken_at, price_1, price_x, price_2
+    FROM offered AS o
+    WHERE NOT EXISTS (FROM held AS h WHERE {same_price} AND h.taken_at IS NOT DISTINCT FROM o.taken_at)
+        AND (timed OR NOT EXISTS (FROM standing AS h WHERE {same_price}))
+    GROUP BY ALL
+    ORDER BY listing_id
+""".format(
+    same_price=" AND ".join(
+        f"h.{column} IS NOT DISTINCT FROM o.{column}"
+        for column in (
+            "listing_id",
+            "bookmaker",
+            "market",
+            "line",
+            "closing",
+            "price_1",
+            "price_x",
+            "price_2",
+        )
+    )
+)
+
+_ADD_OUTRIGHTS = """
+    INSERT INTO internal.outrights
+    WITH held AS MATERIALIZED (FROM internal.outrights SEMI JOIN offered_outrights USING (competition, season)),
+    standing AS (
+        FROM held
+        QUALIFY load_id = max(load_id) OVER (PARTITION BY feed, competition, season, market, bookmaker)
+    ),
+    -- A book is kept whole, since its margin can only be removed from all of its prices together.
+    moved AS (
+        FROM offered_outrights AS o
+        WHERE NOT EXISTS (FROM held AS h WHERE {same_price} AND h.taken_at IS NOT DISTINCT FROM o.taken_at)
+            AND (timed OR NOT EXISTS (FROM standing AS h WHERE {same_price}))
+    )
+    SELECT min(load_id), feed, competition, season, market, bookmaker, taken_at, name, price
+    FROM offered_outrights SEMI JOIN moved USING (load_id, competition, season, market, bookmaker)
+    GROUP BY ALL
+""".format(
+    same_price=" AND ".join(
+        f"h.{column} = o.{column}"
+        for column in ("feed", "competition", "season", "market", "bookmaker", "name", "price")
+    )
+)
+
+
+def offered_prices(
+    prices: pd.DataFrame, listing_ids: Sequence[int], current: Sequence[bool], load_id: int, now: dt.datetime
+) -> pd.DataFrame:
+    """A batch's prices, ready to add. Those with no time count from `now` where their listing is `current`."""
+    listing = prices["listing"].to_numpy(np.int64)
+    closing = prices["closing"].to_numpy(bool)
+    timed = prices["taken_at"].notna().to_numpy()
+    taken_at = np.full(len(prices), "NaT", "datetime64[us]")
+    taken_at[np.asarray(current, bool)[listing] & ~closing] = stored_time(now)
+    if timed.any():
+        taken_at[timed] = pd.to_datetime(prices["taken_at"][timed], utc=True).dt.tz_localize(None)
+    return pd.DataFrame(
+        {
+            "listing_id": np.asarray(listing_ids, np.int32)[listing],
+            "load_id": np.int32(load_id),
+            "closing": closing,
+            "taken_at": taken_at,
+            "timed": timed,
+            **{name: _as_category(prices[name]) for name in _NAMES},
+            **{name: prices[name].to_numpy(float) for name in ("line", "price_1", "price_x", "price_2")},
+        }
+    )
+
+
+def _as_category(names: pd.Series) -> pd.Categorical:
+    category = pd.Categorical(names)
+    return category.rename_categories(category.categories.astype(object))
+
+
+def add_prices(connection: Connection, offers: list[pd.DataFrame], seen_before: Collection[int]) -> int:
+    """Only the listings in `seen_before` can have a price twice, so the rest go in unchecked."""
+    if not offers:
+        return 0
+    offered = pd.concat([offer.drop(columns=list(_NAMES)) for offer in offers], ignore_index=True)
+    for name in _NAMES:
+        offered[name] = union_categoricals([offer[name] for offer in offers])
+    offers.clear()
+    offered["seen_before"] = offered["listing_id"].isin(seen_before)
+    unchecked = f"INSERT INTO internal.prices SELECT {_COLUMNS} FROM offered_prices WHERE NOT seen_before"
+    with registered(connection, "offered_prices", offered):
+        return sum(connection.execute(statement).fetchall()[0][0] for statement in (_ADD_PRICES, unchecked))
+
+
+def add_outrights(connection: Connection, offers: Sequence[Sequence[Any]]) -> int:
+    """Each offer is a row of `internal.outrights`, then whether its source gave the time."""
+    if not offers:
+        return 0
+    connection.execute(
+        "CREATE OR REPLACE TEMP TABLE offered_outrights AS SELECT *, true AS timed FROM internal.outrights LIMIT 0"
+    )
+    insert_rows(connection, "offered_outrights", offers)
+    return connection.execute(_ADD_OUTRIGHTS).fetchall()[0][0]
+
+
+def newly_priced(connection: Connection, first_load: int) -> set[EditionKey]:
+    rows = connection.execute(
+        """
+        SELECT competition, season FROM internal.listings
+        WHERE listing_id IN (SELECT listing_id FROM internal.prices WHERE load_id >= $1)
+        UNION SELECT competition, season FROM internal.outrights WHERE load_id >= $1
+        """,
+        [first_load],
+    ).fetchall()
+    return set(rows)

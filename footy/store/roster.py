@@ -1,0 +1,140 @@
+"""Which teams an edition has, and which team each spelling means. A name is never merged by guess."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from duckdb import DuckDBPyConnection as Connection
+
+from footy.errors import InputError
+from footy.limits import MOST_TEAMS
+from footy.records import Feed
+from footy.store.rows import insert_rows
+from footy.teams import known_name, name_key
+
+# Feeds that list whole editions are asked first who takes part.
+_ASKED_FIRST: tuple[Feed, ...] = (
+    "football-data",
+    "openfootball",
+    "wikipedia",
+    "espn",
+    "football-data-fixtures",
+    "user",
+    "odds-tables",
+    "the-odds-api",
+    "polymarket",
+)
+# Without a format to give their number, the teams count as known once most have this many matches.
+_MATCHES_TO_KNOW_THE_TEAMS = 4
+
+Mention = tuple[str, Feed, int]  # a name, its feed, and its load
+
+
+class Spellings:
+    """One pool's names: the user's mappings, then the built-in lists, then the spelling first seen."""
+
+    def __init__(self, connection: Connection, pool: str) -> None:
+        self._pool = pool
+        rows = connection.execute(
+            "SELECT name_key, team, mapped FROM internal.spellings WHERE pool = ?", [pool]
+        ).fetchall()
+        self._mapped = {key: team for key, team, mapped in rows if mapped}
+        self._seen = {key: team for key, team, mapped in rows if not mapped}
+        self._saved = set(self._seen)
+        self._in_use: set[str] = set()
+
+    def vouched(self, name: str) -> str | None:
+        """The team, if the user or the built-in lists know the name."""
+        listed = known_name(self._pool, name)
+        return self._mapped.get(name_key(name)) or (listed and self._mapped.get(name_key(listed), listed))
+
+    def team(self, name: str) -> str:
+        return self.vouched(name) or self._seen.setdefault(name_key(name), name)
+
+    def is_declared(self, team: str) -> bool:
+        """Whether the user mapped the name to itself, to say that it is a team of its own."""
+        return self._mapped.get(name_key(team)) == team
+
+    def keep(self, teams: Iterable[str]) -> None:
+        self._in_use.update(teams)
+
+    def save(self, connection: Connection) -> None:
+        new = [
+            (self._pool, key, team, False)
+            for key, team in self._seen.items()
+            if key not in self._saved and team in self._in_use
+        ]
+        insert_rows(connection, "internal.spellings", new)
+
+
+def pool_teams(connection: Connection, pool: str) -> list[str]:
+    rows = connection.execute(
+        "SELECT DISTINCT team FROM internal.entrants JOIN internal.editions USING (competition, season) "
+        "WHERE pool = ? ORDER BY team",
+        [pool],
+    )
+    return [team for (team,) in rows.fetchall()]
+
+
+def save_mapping(connection: Connection, pool: str, name: str, team: str) -> None:
+    key = name_key(name)
+    connection.execute("DELETE FROM internal.spellings WHERE pool = ? AND name_key = ?", [pool, key])
+    connection.execute("INSERT INTO internal.spellings VALUES (?, ?, ?, true)", [pool, key, team])
+
+
+@dataclass
+class _Candidate:
+    team: str
+    first_mention: tuple[int, int]  # the feed's turn, then the load
+    vouched: bool
+    mentions: int = 0
+
+
+def choose_teams(mentions: Counter[Mention], spellings: Spellings, size: int | None) -> set[str]:
+    """The edition's teams, given how often each name was listed and how many teams its format has."""
+    candidates = _candidates(mentions, spellings)
+    chosen = _fill_places(candidates, size) if size else _admit_until_known(candidates, spellings)
+    if len(chosen) > MOST_TEAMS:
+        raise InputError(f"One season would have {len(chosen)} teams; the limit is {MOST_TEAMS}.")
+    spellings.keep(chosen)
+    return chosen
+
+
+def _candidates(mentions: Counter[Mention], spellings: Spellings) -> list[_Candidate]:
+    found: dict[str, _Candidate] = {}
+    for name, feed, load_id in sorted(mentions, key=lambda m: (_ASKED_FIRST.index(m[1]), m[2], -mentions[m])):
+        team, turn = spellings.team(name), _ASKED_FIRST.index(feed)
+        candidate = found.setdefault(team, _Candidate(team, (turn, load_id), False))
+        candidate.vouched |= spellings.vouched(name) is not None
+        if turn == candidate.first_mention[0]:
+            candidate.mentions += mentions[name, feed, load_id]
+    return list(found.values())
+
+
+def _fill_places(candidates: list[_Candidate], size: int) -> set[str]:
+    if not candidates:
+        return set()
+    leading_feed = candidates[0].first_mention[0]
+
+    def strength_of_claim(candidate: _Candidate) -> tuple[bool, tuple[int, int], bool, int]:
+        doubtful = not candidate.vouched and candidate.first_mention[0] != leading_feed
+        # The source of record is judged on its whole file, since its spelling is the canonical one.
+        if candidate.first_mention[0] == 0:
+            return False, (0, 0), False, -candidate.mentions
+        return doubtful, candidate.first_mention, not candidate.vouched, -candidate.mentions
+
+    ranked = sorted(candidates, key=strength_of_claim)
+    # A side with a full programme in the source of record is real: it is the format that is out of date.
+    full_programme = max(3, 0.75 * ranked[0].mentions)
+    beyond = [c for c in ranked[size:] if c.first_mention[0] == 0 and c.mentions >= full_programme]
+    return {candidate.team for candidate in ranked[:size] + beyond}
+
+
+def _admit_until_known(candidates: list[_Candidate], spellings: Spellings) -> set[str]:
+    chosen: list[_Candidate] = []
+    for (turn, _), together in groupby(candidates, key=lambda candidate: candidate.first_mention):
+        known = bool(chosen) and statistics.median(c.mentions for c in chosen) >= _MATCHES_TO_KNOW_THE_TEAMS
+        chosen += [c for c in together if turn == 0 or not known or spellings.is_declared(c.team)]
+    return {candidate.team for candidate in chosen}

@@ -1,0 +1,49 @@
+"""Moving rows in and out of tables in bulk."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+from duckdb import DuckDBPyConnection as Connection
+
+EditionKey = tuple[str, str]  # competition, season
+
+IN_SCOPE = "(competition, season) IN (SELECT (competition, season) FROM scope)"
+
+
+@contextmanager
+def registered(connection: Connection, name: str, frame: pd.DataFrame) -> Iterator[None]:
+    connection.register(name, frame)
+    yield
+    connection.unregister(name)
+
+
+def set_scope(connection: Connection, editions: Iterable[EditionKey]) -> None:
+    """Fills the temporary table behind IN_SCOPE."""
+    connection.execute("CREATE OR REPLACE TEMP TABLE scope (competition VARCHAR, season VARCHAR)")
+    insert_rows(connection, "scope", list(editions))
+
+
+def insert_rows(connection: Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Each row holds a value for every column, in the table's order."""
+    if rows:
+        with registered(connection, "new_rows", pd.DataFrame(rows, dtype=object).add_prefix("c")):
+            connection.execute(f"INSERT INTO {table} SELECT * FROM new_rows")
+
+
+def insert_frame(connection: Connection, table: str, frame: pd.DataFrame) -> None:
+    if len(frame):
+        with registered(connection, "new_rows", frame):
+            connection.execute(f"INSERT INTO {table} BY NAME SELECT * FROM new_rows")
+
+
+def replace_in_scope(connection: Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
+    connection.execute(f"DELETE FROM {table} WHERE {IN_SCOPE}")
+    insert_rows(connection, table, rows)
+
+
+def stored_time(moment: dt.datetime) -> dt.datetime:
+    """The store keeps UTC without a zone, which every client reads the same way."""
+    return moment.astimezone(dt.UTC).replace(tzinfo=None)

@@ -1,0 +1,95 @@
+"""One match from the listings of one meeting: whose word counts, and which id it keeps."""
+
+import datetime as dt
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from footy.records import Feed, Listing
+from footy.store.claims import PAIRED_FIELDS
+from footy.store.identity import Entry, Meeting, Schedule, by_precedence
+
+_SCORE_DETAILS = ("extra_time", "penalties")
+_DETAILS = ("stage", "group", "venue", "shots", "shots_on_target", "xg")
+
+
+@dataclass(slots=True)
+class Verdict:
+    meeting: Meeting
+    feed: Feed
+    match: Listing
+    match_id: int = 0
+
+
+def decide(meeting: Meeting, schedule: Schedule) -> Verdict:
+    """The leading listing gives the sides, the date and the score; the others fill its gaps."""
+    lead = meeting[0] if len(meeting) == 1 else _leading(meeting, schedule)
+    match = replace(lead.listing, home=lead.home, away=lead.away)
+    for entry in sorted(meeting, key=by_precedence):
+        if entry is not lead:
+            _fill_gaps(match, entry.listing if entry.home == lead.home else _swapped(entry.listing))
+    return Verdict(meeting, lead.claim.feed, match)
+
+
+def _leading(meeting: Meeting, schedule: Schedule) -> Entry:
+    ranked = sorted(meeting, key=by_precedence)
+    called_off = [entry for entry in ranked if entry.listing.status in ("postponed", "cancelled")]
+    for status in ("finished", "live"):
+        if played := next((entry for entry in ranked if entry.listing.status == status), None):
+            voided = (
+                e for e in called_off if e.claim.feed == "user" and e.listing.date == played.listing.date
+            )
+            return next(voided, played) if played.claim.feed != "user" else played
+    dead_days = {entry.listing.date for entry in called_off}
+    standing = [
+        entry
+        for entry in ranked
+        if entry.listing.date
+        and entry.listing.date not in dead_days
+        and not schedule.is_overdue(entry.listing)
+    ]
+    dated = [entry for entry in ranked if entry.listing.date]
+    return (standing or called_off or dated or ranked)[0]
+
+
+def _swapped(listing: Listing) -> Listing:
+    pairs = {name: getattr(listing, name) for name in PAIRED_FIELDS}
+    return replace(listing, **{name: pair and pair[::-1] for name, pair in pairs.items()})
+
+
+def _fill_gaps(match: Listing, other: Listing) -> None:
+    if match.kickoff is None and other.date == match.date:
+        match.kickoff = other.kickoff
+    if match.date is None:
+        match.date = other.date
+    for name in _DETAILS + (_SCORE_DETAILS if other.goals == match.goals else ()):
+        if getattr(match, name) is None:
+            setattr(match, name, getattr(other, name))
+
+
+def assign_ids(verdicts: list[Verdict], *, neutral: bool) -> None:
+    """A match keeps the id that its listings had, so that forecasts stay attached when it moves.
+
+    A new one's id comes from its teams and which meeting it is, and so is the same in every store.
+    """
+    verdicts.sort(key=lambda verdict: (verdict.match.date or dt.date.max, verdict.match.home))
+    taken: set[int] = set()
+    for verdict in verdicts:
+        former = (
+            e.claim.match_id for e in verdict.meeting if e.claim.match_id and e.claim.match_id not in taken
+        )
+        verdict.match_id = next(former, 0)
+        taken.add(verdict.match_id)
+    met: Counter[str] = Counter()
+    for verdict in verdicts:
+        match = verdict.match
+        sides = sorted((match.home, match.away)) if neutral else (match.home, match.away)
+        pairing = "\n".join((match.competition, match.season, *sides))
+        while not verdict.match_id:
+            met[pairing] += 1
+            # Six bytes stay exact in a browser and in a spreadsheet.
+            digest = hashlib.blake2b(f"{pairing}\n{met[pairing]}".encode(), digest_size=6).digest()
+            if (fresh := int.from_bytes(digest)) not in taken:
+                verdict.match_id = fresh
+        for entry in verdict.meeting:
+            entry.claim.match_id, entry.claim.swapped = verdict.match_id, entry.home != match.home
