@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from footy.settings import Sources
+from footy.workspace import Workspace
+from tests.support.archive import load_archive
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -25,3 +29,21 @@ def _no_real_home(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("FOOTY_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    """An empty home, which the command line uses too, with every source off."""
+    monkeypatch.setenv("FOOTY_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("FOOTY_RUNS", "5000")
+    for source in Sources.model_fields:
+        monkeypatch.setenv(f"FOOTY_SOURCES__{source.upper()}__ENABLED", "false")
+    return Workspace()
+
+
+@pytest.fixture(scope="session")
+def archive(shared, tmp_path_factory):
+    """Every season file and tournament, published. Tests only read it."""
+    workspace = Workspace(tmp_path_factory.mktemp("archive"))
+    load_archive(workspace, shared)
+    return workspace

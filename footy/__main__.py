@@ -1,0 +1,3 @@
+from footy.cli import main
+
+main()

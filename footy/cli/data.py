@@ -1,0 +1,173 @@
+"""Commands that change the store."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from footy.cli.options import Competitions, Season, open_workspace
+from footy.cli.output import progress, say
+from footy.errors import InputError
+
+if TYPE_CHECKING:
+    from footy.store.merge import MergeSummary
+
+_MOST_LISTED = 10
+
+
+def refresh(
+    competitions: Annotated[
+        list[str] | None, typer.Argument(help="By default, those that you follow.")
+    ] = None,
+) -> None:
+    """Run one whole cycle: collect, forecast and score."""
+    from footy.cycle.refresh import refresh as run_cycle
+    from footy.store.editions import stored_editions
+
+    workspace = open_workspace()
+    slugs = [workspace.catalogue.get(name).slug for name in competitions or ()]
+    with progress("Waiting for another cycle to end") as announce:
+        cycle = run_cycle(workspace, slugs or None, announce)
+    for source in cycle.collected:
+        if source.error:
+            say(f"{source.source} failed: {source.error}")
+        elif source.requests:
+            say(
+                f"{source.source}: {source.requests} requests, {'new data' if source.changed else 'nothing new'}."
+            )
+    for work in cycle.forecasts:
+        say(f"{work.competition} {work.season}, {work.work}: {work.problem or 'forecast.'}")
+    with workspace.store.reading() as connection:
+        empty = not stored_editions(connection)
+    if empty:
+        say("The store is empty: no source has given any data. Check the network connection, or try")
+        say("`footy serve --demo`, which needs none.")
+        raise typer.Exit(1)
+    if not cycle.published:
+        say("Nothing has changed.")
+
+
+def import_files(
+    files: Annotated[list[Path], typer.Argument(help="CSV or xlsx files, or saved replies of any source.")],
+    competition: Annotated[str | None, typer.Option(help="For a file that does not say.")] = None,
+    season: Season = None,
+    market: Annotated[
+        Literal["match", "winner", "reach-final"] | None, typer.Option(help="What a table of odds prices.")
+    ] = None,
+    taken_at: Annotated[
+        str | None, typer.Option(metavar="TIME", help="When the odds were taken, such as 2022-11-19T12:00Z.")
+    ] = None,
+) -> None:
+    """Load results, fixtures or odds. All the files go in, or none does."""
+    from footy.clock import parse_time
+    from footy.cycle.importing import import_files as load
+    from footy.cycle.score import score
+    from footy.store.following import followed
+
+    workspace = open_workspace()
+    with progress("Reading") as announce:
+
+        def announced() -> Iterator[Path]:
+            for number, path in enumerate(files, 1):
+                announce(f"Reading {path.name} ({number} of {len(files)})")
+                yield path
+            announce("Storing")
+
+        summary = load(
+            workspace, announced(), competition, season, market, parse_time(taken_at) if taken_at else None
+        )
+        score(workspace)
+        workspace.store.publish()
+    _report(summary)
+    with workspace.store.reading() as connection:
+        unfollowed = {slug for slug, _ in summary.editions} - set(followed(connection))
+    if len(unfollowed) == 1:
+        say(f"`footy follow {unfollowed.pop()}` adds it to the cycle and the dashboard's home page.")
+
+
+def _report(summary: "MergeSummary") -> None:
+    editions = summary.editions
+    where = ", ".join(" ".join(e) for e in editions) if len(editions) <= 3 else f"{len(editions)} seasons"
+    say(
+        f"{where or 'No season'}: added {summary.added:,} matches and {summary.prices:,} prices, "
+        f"changed {summary.changed:,} matches, set aside {len(summary.set_aside):,} rows or prices."
+    )
+    for item in summary.set_aside[:_MOST_LISTED]:
+        say(f"  Set aside {item.item}: {item.reason}")
+    if len(summary.set_aside) > _MOST_LISTED:
+        say('  `footy sql "FROM set_aside"` lists them all.')
+    for held in summary.held_back:
+        say(held.advice())
+
+
+def map_name(
+    name: Annotated[str, typer.Argument(help="The name as a source spells it.")],
+    team: Annotated[str, typer.Argument(help="The team that it means. The name itself makes it a new team.")],
+    competition: Annotated[
+        str | None, typer.Option(help="Needed unless the name is being held back.")
+    ] = None,
+) -> None:
+    """Say which team an unknown name means."""
+    from footy.cycle.naming import map_name as save
+    from footy.cycle.score import score
+    from footy.store.settling import held_names
+
+    workspace = open_workspace()
+    team = save(workspace, name, team, competition)
+    score(workspace)
+    workspace.store.publish()
+    say(f"{name} now means {team}.")
+    with workspace.store.reading() as connection:
+        for held in held_names(connection):
+            if held.name == name:
+                say(
+                    f"It is still held back from {held.competition} {held.season}, which has no place for {team}."
+                )
+
+
+def follow(competitions: Competitions, since: Season = None) -> None:
+    """Collect and forecast these competitions in every cycle."""
+    from footy.store import following
+    from footy.workspace import season_of
+
+    workspace = open_workspace()
+    chosen = [workspace.catalogue.get(name) for name in competitions]
+    with workspace.store.writing() as connection:
+        for competition in chosen:
+            following.follow(connection, competition.slug, since and season_of(competition, since))
+    workspace.store.publish()
+    say(
+        f"Following {', '.join(c.name for c in chosen)}. The next cycle, or `footy refresh`, collects the data."
+    )
+
+
+def unfollow(competitions: Competitions) -> None:
+    """Stop collecting and forecasting these competitions. Their data stays."""
+    from footy.store import following
+
+    workspace = open_workspace()
+    chosen = [workspace.catalogue.get(name) for name in competitions]
+    with workspace.store.writing() as connection:
+        for competition in chosen:
+            following.unfollow(connection, competition.slug)
+    workspace.store.publish()
+    say(f"No longer following {', '.join(c.name for c in chosen)}.")
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The file to write, which must not exist.")]) -> None:
+    """Copy the whole store to one DuckDB file. Safe while the service runs."""
+    if file.exists():
+        raise InputError(f"{file} already exists. Name a new file.")
+    if not file.absolute().parent.is_dir():
+        raise InputError(f"There is no folder {file.parent}.")
+    open_workspace().store.back_up(file.absolute())
+    say(f"Backed up to {file}.")
+
+
+def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")]) -> None:
+    """Replace the store with a backup. The replaced store is kept."""
+    store = open_workspace().store
+    with store.cycle_lock():
+        replaced = store.restore(file.absolute())
+    say(f"Restored {file}." + (f" The store that it replaced is now {replaced}." if replaced else ""))

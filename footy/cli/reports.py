@@ -1,0 +1,96 @@
+"""Commands that print a report."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from footy.cli.options import AsOf, Competition, Competitions, First, Format, Last, Season, open_workspace
+from footy.cli.output import progress, say, show_frame, show_json
+from footy.reports.text import chance_text, settled_words
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from footy.simulation.result import Simulation
+
+
+def table(
+    competition: Competition,
+    season: Season = None,
+    as_of: AsOf = None,
+    live: Annotated[bool, typer.Option("--live", help="As it stands, counting matches in play.")] = False,
+    output: Format = "table",
+) -> None:
+    """Print the table, or a tournament's groups."""
+    from footy.reports.table import table_report
+
+    frame = table_report(open_workspace(), competition, season, as_of, live=live)
+    if output == "table":
+        frame = frame.drop(columns=[name for name in ("group", "adjustment") if not frame[name].any()])
+    show_frame(frame, output)
+
+
+def forecast(
+    competition: Competition,
+    season: Season = None,
+    as_of: AsOf = None,
+    model: Annotated[str | None, typer.Option(help="By default, the competition's own.")] = None,
+    runs: Annotated[int | None, typer.Option(help="How many times to simulate. [default: 1000000]")] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
+    given: Annotated[
+        list[str] | None,
+        typer.Option(metavar="RESULT", help='Suppose a result, such as "Celtic 2-1 Rangers".'),
+    ] = None,
+    positions: Annotated[bool, typer.Option("--positions", help="Add the chance of every place.")] = False,
+    output: Format = "table",
+) -> None:
+    """Print each team's chances."""
+    from footy.reports.forecast import forecast_report
+
+    with progress("Simulating"):
+        report = forecast_report(open_workspace(), competition, season, as_of, model, runs, seed, given or ())
+    frame = report.frame(positions=positions)
+    show_frame(_in_words(frame, report.simulation, report.is_league) if output == "table" else frame, output)
+    for line in report.notes():
+        say(line)
+
+
+def _in_words(frame: "pd.DataFrame", simulation: "Simulation", league: bool) -> "pd.DataFrame":
+    frame = frame.round(
+        {"expected_points": 1, "strength": 2} | dict.fromkeys(frame.filter(like="p_position"), 3)
+    )
+    for outcome, settled in simulation.settled.items():
+        words = settled_words(outcome, league=league)
+        chances = frame[f"p_{outcome}"]
+        frame[f"p_{outcome}"] = [
+            chance_text(chance, settled[team], **words) for team, chance in chances.items()
+        ]
+    return frame.rename(columns=lambda name: name.removeprefix("p_"))
+
+
+def backtest(
+    competitions: Competitions,
+    first: First = None,
+    last: Last = None,
+    model: Annotated[list[str] | None, typer.Option(help="By default, every model.")] = None,
+    per_match: Annotated[
+        bool, typer.Option("--per-match", help="Print each forecast and its score.")
+    ] = False,
+    calibration: Annotated[
+        bool, typer.Option("--calibration", help="Print chances beside frequencies.")
+    ] = False,
+    seasons: Annotated[bool, typer.Option("--seasons", help="Score forecasts of whole seasons.")] = False,
+    margin: Annotated[
+        Literal["power", "proportional", "shin"], typer.Option(help="How to remove the bookmakers' margin.")
+    ] = "power",
+    output: Format = "table",
+) -> None:
+    """Score blind forecasts of past matches against the market."""
+    raise NotImplementedError(show_json)
+
+
+def shrinkage(
+    competitions: Competitions, first: First = None, last: Last = None, output: Format = "table"
+) -> None:
+    """How much of a league's early form carries on."""
+    raise NotImplementedError

@@ -1,0 +1,51 @@
+"""Loading users' files and saved replies."""
+
+import datetime as dt
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from footy import seasons
+from footy.cycle.tables import update_tables
+from footy.errors import InputError
+from footy.limits import MOST_FILE_BYTES
+from footy.records import Batch
+from footy.sources.hints import Hints
+from footy.sources.recognise import read_document
+from footy.store.merge import MergeSummary, merge
+from footy.workspace import Workspace, season_of
+
+
+def import_files(
+    workspace: Workspace,
+    paths: Iterable[Path],
+    competition: str | None = None,
+    season: str | None = None,
+    market: Literal["match", "winner", "reach-final"] | None = None,
+    taken_at: dt.datetime | None = None,
+) -> MergeSummary:
+    """All the files go in, or none does."""
+    now, catalogue = workspace.now(), workspace.catalogue
+    chosen = catalogue.get(competition) if competition else None
+    label = season and (season_of(chosen, season) if chosen else seasons.parse(season))
+    hints = Hints(catalogue, now, chosen, label, market, taken_at)
+    batches = [_read(path, hints) for path in paths]
+    with workspace.store.writing(visible=False) as connection:
+        summary = merge(connection, batches, catalogue, now)
+        update_tables(workspace, connection)
+    return summary
+
+
+def _read(path: Path, hints: Hints) -> Batch:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_FILE_BYTES + 1)
+        if len(data) > MOST_FILE_BYTES:
+            raise InputError(f"it is larger than the limit of {MOST_FILE_BYTES // 2**20} MiB.")
+        batch = read_document(data, hints)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Nothing was imported.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error} Nothing was imported.") from None
+    batch.origin = str(path.resolve())
+    return batch

@@ -1,0 +1,107 @@
+"""Fitting a model and simulating an edition: the work of the forecast step, apart from the store."""
+
+import datetime as dt
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from footy.errors import CannotForecast
+from footy.evidence import Evidence
+from footy.models import load_model
+from footy.outlook import MATCH_FORECAST_COLUMNS
+from footy.projection import Projection
+from footy.simulation.simulate import Given, simulate
+from footy.stages import TABLE_STAGES
+
+_REPLAY_RUNS = 20_000
+_MATCHES_WATCHED = 24
+
+
+def project(
+    evidence: Evidence, model: str, runs: int, seed: int = 0, given: Sequence[Given] = ()
+) -> Projection:
+    """Raises CannotForecast if the model or the format cannot run."""
+    fitted = _fit(evidence, model)
+    return with_simulation(fitted, evidence, runs, seed, given)
+
+
+def with_simulation(
+    fitted: Projection, evidence: Evidence, runs: int, seed: int = 0, given: Sequence[Given] = ()
+) -> Projection:
+    """Simulates again from a fit that already exists, as a what-if does."""
+    watch = coming_matches(evidence)["match_id"].head(_MATCHES_WATCHED).tolist()
+    simulation = simulate(evidence, fitted.outlook, runs=runs, seed=seed, given=given, watch=watch)
+    return replace(fitted, simulation=simulation)
+
+
+def coming_matches(evidence: Evidence) -> pd.DataFrame:
+    matches = evidence.matches
+    return matches[~matches["finished"] & (matches["date"] >= pd.Timestamp(evidence.today))]
+
+
+def _fit(evidence: Evidence, model: str) -> Projection:
+    outlook = load_model(model, evidence.competition).outlook(evidence)
+    return Projection(
+        model, evidence.today, int(evidence.matches["finished"].sum()), evidence.teams, outlook, None
+    )
+
+
+@dataclass(frozen=True)
+class Job:
+    """One model's work on one edition. It holds all that it needs, so that another machine can do it."""
+
+    evidence: Evidence
+    model: str
+    runs: int
+    match_ids: Sequence[int]  # the matches to forecast, played or not
+    replay_days: Sequence[dt.date]
+
+
+@dataclass
+class Done:
+    matches: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=MATCH_FORECAST_COLUMNS))
+    replays: list[Projection] = field(default_factory=list)
+    live: Projection | None = None
+    problem: str | None = None
+
+
+def run(job: Job) -> Done:
+    """Does as much as can be done: a league with no format still gets match forecasts and strengths."""
+    done, evidence = Done(), job.evidence
+    try:
+        wanted = evidence.matches[evidence.matches["match_id"].isin(job.match_ids)]
+        if len(wanted):
+            model = load_model(job.model, evidence.competition)
+            forecasts = model.forecast_matches(evidence, wanted["date"].min().date())
+            done.matches = forecasts.loc[forecasts["match_id"].isin(job.match_ids), MATCH_FORECAST_COLUMNS]
+        done.live = _fit(evidence, job.model)
+        done.live = with_simulation(done.live, evidence, job.runs)
+    except CannotForecast as error:
+        done.problem = str(error)
+    if done.live and done.live.simulation:
+        for day in job.replay_days:
+            with suppress(CannotForecast):
+                past = evidence.as_of(day)
+                fitted = _fit(past, job.model)
+                simulation = simulate(past, fitted.outlook, runs=min(job.runs, _REPLAY_RUNS))
+                done.replays.append(replace(fitted, simulation=simulation))
+    return done
+
+
+def replay_days(evidence: Evidence, last_played: int | None) -> list[dt.date]:
+    """The first day of each round that went by with no forecast, so that chances over time have no gap."""
+    played = evidence.matches[evidence.matches["finished"] & evidence.matches["date"].notna()]
+    a_round = max(len(evidence.teams) // 2, 1)
+    days, stage = [], None
+    for before, match in enumerate(played.itertuples()):
+        day = match.date.date()
+        is_first_of_day = before == 0 or played["date"].iloc[before - 1] < match.date
+        new_knockout_round = match.stage != stage and match.stage not in TABLE_STAGES
+        since = a_round if last_played is None else before - last_played
+        if is_first_of_day and (since >= a_round or (new_knockout_round and since > 0)):
+            days.append(day)
+            last_played = before
+        stage = match.stage
+    return days

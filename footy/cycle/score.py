@@ -1,0 +1,31 @@
+"""The score step: log-score recorded forecasts, and the market, on every match that has a result."""
+
+from footy.scoring.settle import score_forecasts
+from footy.store import work
+from footy.store.editions import stored_editions
+from footy.store.evidence import load_editions
+from footy.store.forecasts import forecast_revisions, standing_forecasts
+from footy.store.results import replace_scores
+from footy.workspace import Workspace
+
+
+def score(workspace: Workspace) -> int:
+    """Rescores each edition with a new or corrected result, price or forecast. Returns how many there were."""
+    known = {competition.slug: competition for competition in workspace.catalogue.all()}
+    rescored = []
+    with workspace.store.writing(visible=False) as connection:
+        done, revisions = work.work_done(connection), forecast_revisions(connection)
+        for stored in stored_editions(connection):
+            edition = slug, season = stored.competition, stored.season
+            if edition not in revisions or slug not in known:
+                continue
+            job = work.Work(*edition, "scores", work.digest(stored.contents, revisions[edition]))
+            if done.get(job.key) != job:
+                [evidence] = load_editions(connection, known[slug], [season], workspace.today(known[slug]))
+                forecasts = standing_forecasts(connection, edition).drop(columns=["competition", "season"])
+                scores = score_forecasts(forecasts, evidence.matches)
+                replace_scores(connection, edition, scores.assign(competition=slug, season=season))
+                rescored.append(job)
+        if rescored:
+            work.record(connection, rescored)
+    return len(rescored)

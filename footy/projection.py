@@ -1,0 +1,32 @@
+"""One model's forecast of one edition on one day."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from footy.outlook import Outlook
+from footy.simulation.result import Simulation
+
+
+@dataclass(frozen=True)
+class Projection:
+    model: str
+    as_of: dt.date
+    played: int  # matches
+    teams: tuple[str, ...]
+    outlook: Outlook
+    simulation: Simulation | None  # None where the season cannot be forecast
+
+    def team_frame(self) -> pd.DataFrame:
+        """Each team's strength and, if simulated, its points at the end of the table stage."""
+        frame = pd.DataFrame(
+            {"team": self.teams, "strength": self.outlook.strength, "strength_sd": self.outlook.strength_sd}
+        )
+        if self.simulation:
+            chances, lowest = self.simulation.points, self.simulation.lowest_points
+            frame["expected_points"] = lowest + chances @ np.arange(chances.shape[1])
+            for percentile in (10, 90):
+                frame[f"points_p{percentile}"] = lowest + (chances.cumsum(1) < percentile / 100).sum(1)
+        return frame

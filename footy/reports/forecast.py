@@ -1,0 +1,87 @@
+"""Each team's chances in a league or tournament."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from footy.cycle.projecting import project
+from footy.errors import InputError
+from footy.evidence import Evidence
+from footy.limits import MOST_RUNS
+from footy.models import model_names
+from footy.projection import Projection
+from footy.reports.given import read_given
+from footy.reports.selection import select_evidence
+from footy.simulation.result import Given, Simulation
+from footy.store.roster import Spellings
+from footy.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class ForecastReport:
+    evidence: Evidence
+    projection: Projection
+    simulation: Simulation
+
+    @property
+    def is_league(self) -> bool:
+        return self.evidence.competition.kind == "league"
+
+    def frame(self, *, positions: bool = False) -> pd.DataFrame:
+        """One row a team, best first. The index is the team's place in the simulation's arrays."""
+        simulation = self.simulation
+        chances = pd.DataFrame({f"p_{outcome}": chance for outcome, chance in simulation.chances.items()})
+        places = pd.DataFrame(simulation.positions).rename(columns=lambda place: f"p_position_{place + 1}")
+        teams = self.projection.team_frame()
+        points = ["expected_points", "points_p10", "points_p90"] if self.is_league else []
+        frame = pd.concat(
+            [teams["team"], chances, teams[[*points, "strength"]], *[places] * positions], axis=1
+        )
+        mean_place = simulation.positions @ np.arange(simulation.positions.shape[1])
+        progress = [] if self.is_league else [-chances.sum(axis=1), -chances["p_champion"]]
+        return frame.iloc[np.lexsort([mean_place, *progress])]
+
+    def notes(self) -> list[str]:
+        evidence, projection, runs = self.evidence, self.projection, self.simulation.runs
+        chances = np.concatenate(list(self.simulation.chances.values()))
+        error = 100 * np.sqrt(chances * (1 - chances) / runs).max()
+        basis = (
+            f"{evidence.competition.name} {evidence.season} on {evidence.today}, after {projection.played} matches: "
+            f"{projection.model}, {runs:,} runs. Monte Carlo error: at most {error:.2f} percentage points (one "
+            "standard error)."
+        )
+        return [note for note in (basis, projection.outlook.note) if note]
+
+
+def forecast_report(
+    workspace: Workspace,
+    competition: str,
+    season: str | None = None,
+    as_of: dt.date | None = None,
+    model: str | None = None,
+    runs: int | None = None,
+    seed: int = 0,
+    given: Sequence[str] = (),
+) -> ForecastReport:
+    """Fits and simulates now. The store is only read."""
+    runs = workspace.settings.runs if runs is None else runs
+    if not 1 <= runs <= MOST_RUNS:
+        raise InputError(f"The number of runs must be between 1 and {MOST_RUNS:,}, not {runs:,}.")
+    if not 0 <= seed < 2**63:
+        raise InputError("The seed must be a whole number from 0 to 2^63 - 1.")
+    evidence = select_evidence(workspace, competition, season, as_of, with_history=True)
+    model = model or model_names(evidence.competition)[0]
+    projection = project(evidence, model, runs, seed, supposed_results(workspace, evidence, given))
+    assert projection.simulation is not None
+    return ForecastReport(evidence, projection, projection.simulation)
+
+
+def supposed_results(workspace: Workspace, evidence: Evidence, given: Sequence[str]) -> list[Given]:
+    if not given:
+        return []
+    with workspace.store.reading() as connection:
+        spellings = Spellings(connection, evidence.competition.pool)
+    return read_given(given, evidence.teams, spellings.team)
