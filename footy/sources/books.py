@@ -34,6 +34,14 @@ def book_fault(prices: Sequence[float], best: bool = False) -> str | None:
     return book_faults(np.array([prices], dtype=float), best)[0] or None
 
 
+def winner_book_fault(prices: Sequence[float]) -> str | None:
+    """A list of title odds has a far larger margin than a match, and may leave out the outsiders."""
+    if not all(1 < price <= _LONGEST_PRICE for price in prices):
+        return f"a price is not between 1 and {_LONGEST_PRICE}"
+    total = sum(1 / price for price in prices)
+    return None if 0.7 <= total <= 2.5 else f"the prices imply chances that sum to {total:.0%}"
+
+
 def price_frame(rows: Sequence[tuple]) -> pd.DataFrame:
     """`Batch.prices` from tuples in the order of PRICE_COLUMNS."""
     frame = pd.DataFrame(list(rows), columns=list(PRICE_COLUMNS))

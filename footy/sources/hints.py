@@ -28,6 +28,13 @@ class Hints:
             raise InputError("It names no competition that footy knows. Say which with --competition.")
         return competition
 
+    def need_coded(self, source: str, code: str) -> "Competition":
+        """The same, for a document that gives the source's own code for its competition."""
+        stated = self.catalogue.by_code(source, code) if code else None
+        if code and not stated and self.competition and getattr(self.competition.sources, source):
+            raise InputError(f"It is about {code[:50]!r}, not {self.competition.slug}.")
+        return self.need_competition(stated)
+
     def need_season(self, stated: str) -> str:
         """The season that a document states, unless another was expected."""
         if self.season and self.season != stated:

@@ -1,0 +1,35 @@
+"""football-data.co.uk: season files, `fixtures.csv` and the one-file-per-country leagues."""
+
+from footy.errors import InputError
+from footy.records import Batch
+from footy.sources.batches import as_hinted, joined
+from footy.sources.football_data.matches import read_matches
+from footy.sources.football_data.prices import has_prices, read_prices
+from footy.sources.football_data.table import Table, find_tables
+from footy.sources.hints import Hints
+
+
+def recognises(data: bytes) -> bool:
+    """A few rows typed under the site's headers, with no prices, are a user's own."""
+    return any(table.has("ftr") or table.has("res") or has_prices(table) for table in find_tables(data))
+
+
+def parse(data: bytes, hints: Hints) -> Batch:
+    tables = find_tables(data)
+    if not tables:
+        raise InputError("It is not a football-data file: no header names Div, Date, HomeTeam and AwayTeam.")
+    batch = joined([_read(table, hints) for table in tables])
+    if not batch.listings and batch.set_aside:
+        first = batch.set_aside[0]
+        raise InputError(f"No row can be read. The first is {first.item}: {first.reason}.")
+    # Between seasons there are no fixtures to list.
+    if not batch.listings and batch.feed == "football-data":
+        raise InputError("It has a header and no matches.")
+    return as_hinted(batch, hints)
+
+
+def _read(table: Table, hints: Hints) -> Batch:
+    batch = Batch("football-data" if table.has("fthg") else "football-data-fixtures")
+    rows = read_matches(table, hints, batch)
+    batch.prices = read_prices(table.only(rows), batch, None if table.has("fthg") else hints.taken_at)
+    return batch

@@ -1,0 +1,188 @@
+"""The one HTTP client: patient with a source's faults, within limits, and honest about who is asking."""
+
+import logging
+import re
+import threading
+import time
+from collections.abc import Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+from urllib.parse import urljoin, urlsplit
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import InvalidHeader, MaxRetryError, ReadTimeoutError
+from urllib3.util import Retry
+
+from footy import __version__
+from footy.errors import SourceError
+from footy.limits import MOST_FILE_BYTES
+
+CONNECT_SECONDS = 10.0
+SILENCE_SECONDS = 15.0
+DEADLINE_SECONDS = 30.0  # for the whole reply, however steadily it trickles
+BACKOFF_SECONDS = 0.5
+_PACE_SECONDS = 1.0
+_LONGEST_WAIT_SECONDS = 10
+_MOST_REDIRECTS = 5
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
+_URL_LOGGERS = ("urllib3.connection", "urllib3.connectionpool", "urllib3.util.retry")
+
+Fault = Literal["unreachable", "busy", "throttled", "unauthorised", "missing", "refused", "broken"]
+_FAULTS: dict[int, Fault] = {
+    401: "unauthorised",
+    429: "throttled",
+    300: "missing",
+    404: "missing",
+    410: "missing",
+}
+
+
+class FetchError(SourceError):
+    """Its message is in footy's own words, since a library's would quote the URL and any key in it."""
+
+    def __init__(self, fault: Fault, message: str, wait_seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.fault = fault
+        self.wait_seconds = wait_seconds  # what the server asked for
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: bytes | None  # None for "not modified"
+    headers: Mapping[str, str]
+    redirected: bool
+
+
+class _Retry(Retry):
+    def increment(self, method: Any = None, url: Any = None, *args: Any, **kwargs: Any) -> Self:
+        """A long Retry-After is neither slept through nor cut short: the caller comes back later."""
+        response = kwargs.get("response")
+        if response and (_asked_wait(response.headers) or 0) > _LONGEST_WAIT_SECONDS:
+            raise MaxRetryError(kwargs["_pool"], url)
+        return super().increment(method, url, *args, **kwargs)
+
+    def get_retry_after(self, response: Any) -> float | None:
+        return _asked_wait(response.headers)
+
+
+def _asked_wait(headers: Mapping[str, str]) -> float | None:
+    with suppress(InvalidHeader, KeyError, ValueError, OverflowError):
+        return Retry().parse_retry_after(headers["Retry-After"])
+    return None
+
+
+def _hide_keys(record: logging.LogRecord) -> bool:
+    record.msg, record.args = re.sub(r"(?i)(apiKey=)[^&\s'\"]+", r"\1***", record.getMessage()), None
+    return True
+
+
+def user_agent(contact: str | None) -> str:
+    about = f"+{contact}" if contact else "a football forecasting tool run by a private user"
+    return f"footy/{__version__} ({' '.join(about.encode('ascii', 'backslashreplace').decode().split())})"
+
+
+class Client(requests.Session):
+    def __init__(self, contact: str | None) -> None:
+        super().__init__()
+        self.headers["User-Agent"] = user_agent(contact)
+        retry = _Retry(
+            total=2,
+            connect=0,
+            read=False,
+            other=0,
+            status_forcelist=(500, 502, 503, 504),
+            backoff_factor=BACKOFF_SECONDS,
+            raise_on_status=False,
+        )
+        for scheme in ("http://", "https://"):
+            self.mount(scheme, HTTPAdapter(max_retries=retry))
+        for name in _URL_LOGGERS:
+            logging.getLogger(name).addFilter(_hide_keys)
+        self._free_at = 0.0
+
+    def fetch(
+        self, url: str, params: Mapping[str, str] | None = None, headers: Mapping[str, str] | None = None
+    ) -> Reply:
+        """Raises FetchError. The work is done in a thread, since sockets have no total deadline."""
+        time.sleep(max(0.0, self._free_at - time.monotonic()))
+        outcome: Future[Reply | FetchError] = Future()
+        deadline = time.monotonic() + DEADLINE_SECONDS
+
+        def work() -> None:
+            try:
+                outcome.set_result(self._follow(url, params, headers, deadline))
+            except Exception as error:
+                outcome.set_result(_explained(error))
+
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            result = outcome.result(DEADLINE_SECONDS)
+        except TimeoutError:
+            result = _too_slow()
+        if isinstance(result, FetchError):
+            raise result
+        return result
+
+    def resolve_redirects(self, *args: Any, **kwargs: Any) -> Any:
+        """Off, because requests would read a redirect's body whatever its size."""
+        return iter(())
+
+    def _follow(
+        self, url: str, params: Mapping[str, str] | None, headers: Mapping[str, str] | None, deadline: float
+    ) -> Reply:
+        local = urlsplit(url).hostname in _LOOPBACK
+        self.trust_env = not local  # no proxy can reach this machine's loopback
+        for hops in range(_MOST_REDIRECTS + 1):
+            timeout = CONNECT_SECONDS, SILENCE_SECONDS
+            self._free_at = 0.0 if local else time.monotonic() + _PACE_SECONDS
+            with self.get(url, params=params, headers=headers, timeout=timeout, stream=True) as response:
+                if not response.is_redirect:
+                    return Reply(_body(response, deadline), response.headers, redirected=hops > 0)
+                target = urljoin(url, response.headers["Location"])
+            if self.should_strip_auth(url.replace("//www.", "//", 1), target.replace("//www.", "//", 1)):
+                raise FetchError("refused", f"redirected to another site ({urlsplit(target).hostname})")
+            url, params = target, None
+        raise FetchError("refused", "redirected too many times")
+
+
+def _body(response: requests.Response, deadline: float) -> bytes | None:
+    status = response.status_code
+    if status == 304 and any(name.startswith("If-") for name in response.request.headers):
+        return None
+    if status != 200:
+        code = re.search(rb'"error_code": ?"([A-Z_]{1,40})"', response.raw.read1(1000, decode_content=True))
+        fault = _FAULTS.get(status, "busy" if status >= 500 else "refused")
+        message = f"HTTP {status}" + (f" {code[1].decode()}" if code else "")
+        raise FetchError(fault, message, _asked_wait(response.headers))
+    body = bytearray()
+    while chunk := response.raw.read1(2**16, decode_content=True):
+        body += chunk
+        if len(body) > MOST_FILE_BYTES:
+            raise FetchError("broken", f"the reply is larger than {MOST_FILE_BYTES // 2**20} MB")
+        if time.monotonic() > deadline:
+            raise _too_slow()
+    return bytes(body)
+
+
+def _too_slow() -> FetchError:
+    return FetchError("busy", f"the reply took more than {DEADLINE_SECONDS:g} seconds")
+
+
+def _explained(error: Exception) -> FetchError:
+    if isinstance(error, FetchError):
+        return FetchError(error.fault, str(error), error.wait_seconds)
+    if isinstance(error, requests.ReadTimeout | ReadTimeoutError):
+        return FetchError("busy", f"the server fell silent for {SILENCE_SECONDS:g} seconds")
+    if isinstance(error, requests.exceptions.SSLError):
+        return FetchError("unreachable", "no secure connection could be made")
+    if isinstance(error, requests.ConnectionError):
+        if error.args and isinstance(error.args[0], MaxRetryError):
+            return FetchError("unreachable", "could not connect; is the network down?")
+        return FetchError("busy", "the server hung up without an answer")
+    if isinstance(error, urllib3.exceptions.HTTPError):
+        return FetchError("broken", "the reply was cut off or garbled")
+    return FetchError("refused", f"the address cannot be used ({type(error).__name__})")

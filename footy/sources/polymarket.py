@@ -1,0 +1,146 @@
+"""Polymarket: a prediction market's winner and match prices. Each team or result is a yes/no market."""
+
+import datetime as dt
+import math
+import re
+from typing import Any
+
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, FiniteFloat, Json, field_validator
+
+from footy.competitions import Competition
+from footy.errors import InputError
+from footy.records import POLYMARKET, Batch, Outright, SetAside
+from footy.sources.batches import as_hinted
+from footy.sources.books import book_fault, price_frame, winner_book_fault
+from footy.sources.hints import Hints
+from footy.sources.replies import Moment, Text, json_mentions, listing_at, load_json, sound_items
+from footy.sources.vocabulary import competition_titled, is_placeholder, season_titled
+
+_WIDEST_SPREAD = 0.15  # past this, the quoted midpoint is nobody's opinion
+_AS_GOOD_AS_SETTLED = 0.995
+_WINNER = re.compile(r":? (winner|champion)$", re.IGNORECASE)
+_NOT_A_TEAM = re.compile(r"other|(team|club) [a-z]{1,2}", re.IGNORECASE)
+
+
+class _Leg(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    event: Text = Field(validation_alias=AliasPath("events", 0, "id"))
+    title: Text = Field(validation_alias=AliasPath("events", 0, "title"))
+    series: Text = Field("", validation_alias=AliasPath("events", 0, "series", 0, "id"))
+    name: Text = Field("", alias="groupItemTitle")
+    kind: Text | None = Field(None, alias="sportsMarketType")
+    outcomes: Json[list[Text]]
+    prices: Json[list[FiniteFloat]] | None = Field(None, alias="outcomePrices")
+    bid: FiniteFloat | None = Field(None, alias="bestBid")
+    ask: FiniteFloat | None = Field(None, alias="bestAsk")
+    closed: bool
+    active: bool = True
+    updated: Moment = Field(alias="updatedAt")
+    start: Moment | None = Field(None, alias="gameStartTime")
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _with_whole_offset(cls, text: Any) -> Any:
+        return f"{text}:00" if isinstance(text, str) and text.endswith("+00") else text
+
+    @property
+    def chance(self) -> float:
+        """Of "Yes"; NaN unless the market is open and traded."""
+        yes = dict(zip(self.outcomes, self.prices or (), strict=False)).get("Yes", math.nan)
+        traded = (self.ask or 1) - (self.bid or 0) <= _WIDEST_SPREAD or self.ask is self.bid is None
+        return yes if self.active and not self.closed and traded and 0 < yes < 1 else math.nan
+
+
+def recognises(data: bytes) -> bool:
+    return json_mentions(data, "outcomePrices", "conditionId")
+
+
+def parse(data: bytes, hints: Hints) -> Batch:
+    batch, prices = Batch("polymarket"), list[tuple]()
+    events: dict[str, list[_Leg]] = {}
+    for leg in sound_items(_Leg, _markets(load_json(data)), batch, "market"):
+        events.setdefault(leg.event, []).append(leg)
+    series = {legs[0].series for legs in events.values()}
+    find = hints.need_coded if len(series) == 1 else hints.catalogue.by_code
+    for legs in events.values():
+        first, taken_at = legs[0], hints.taken_at or max(leg.updated for leg in legs)
+        if first.start and " vs. " in first.title:
+            if competition := find("polymarket_series", first.series):
+                _add_match(batch, prices, legs, competition, first.start, taken_at)
+        elif edition := _edition_to_win(first, hints, taken_at):
+            _add_winners(batch, legs, *edition, taken_at)
+    batch.prices = price_frame(prices)
+    return as_hinted(batch, hints)
+
+
+def next_cursor(data: bytes) -> str | None:
+    """Where the following page starts, if there is one."""
+    reply = load_json(data)
+    return str(reply["next_cursor"]) if isinstance(reply, dict) and reply.get("next_cursor") else None
+
+
+def _markets(reply: Any) -> list[Any]:
+    """Markets that each hold their event, from a list or page of either, or from one event."""
+    if isinstance(reply, dict):
+        reply = [reply] if "id" in reply else reply.get("events", reply.get("markets"))
+    if not isinstance(reply, list):
+        raise InputError("It is not in the layout that footy knows: it lists no events and no markets.")
+    markets = []
+    for item in reply:
+        if isinstance(item, dict) and isinstance(item.get("markets"), list):
+            markets += [
+                {**leg, "events": [item]} if isinstance(leg, dict) else leg for leg in item["markets"]
+            ]
+        else:
+            markets.append(item)
+    return markets
+
+
+def _edition_to_win(leg: _Leg, hints: Hints, taken_at: dt.datetime) -> tuple[str, str] | None:
+    asked = hints.competition
+    if asked and hints.season and leg.event == asked.edition(hints.season).sources.polymarket_winner:
+        return asked.slug, hints.season
+    title = _WINNER.sub("", leg.title)
+    competition = competition_titled(hints.catalogue, title) if title != leg.title else None
+    if competition is None:
+        return None
+    return competition.slug, season_titled(competition, title) or competition.season_on(taken_at.date())
+
+
+def _add_winners(batch: Batch, legs: list[_Leg], slug: str, season: str, taken_at: dt.datetime) -> None:
+    teams = [leg for leg in legs if leg.name and not _NOT_A_TEAM.fullmatch(leg.name)]
+    book = {leg.name: 1 / leg.chance for leg in teams if leg.chance > 0 and not is_placeholder(leg.name)}
+    settled = not book or min(book.values()) <= 1 / _AS_GOOD_AS_SETTLED
+    if fault := "the market is settled" if settled else winner_book_fault(list(book.values())):
+        batch.set_aside.append(SetAside(slug, season, legs[0].title, fault))
+        return
+    batch.outrights += [
+        Outright(slug, season, "winner", team, POLYMARKET, price, taken_at) for team, price in book.items()
+    ]
+
+
+def _add_match(
+    batch: Batch,
+    prices: list[tuple],
+    legs: list[_Leg],
+    competition: Competition,
+    start: dt.datetime,
+    taken_at: dt.datetime,
+) -> None:
+    results = [leg for leg in legs if leg.kind in (None, "moneyline")]
+    home, _, away = legs[0].title.partition(" vs. ")
+    if not results or " - " in away or home == away:  # side markets: "A vs. B - More Markets"
+        return
+    chances = {"Draw" if leg.name.startswith("Draw (") else leg.name: leg.chance for leg in results}
+    three = [1 / chances.get(name, math.nan) for name in (home, "Draw", away)]
+    match = listing_at(competition, home, away, start)
+    if any(leg.closed for leg in results):
+        fault: str | None = "the market is settled"
+    else:
+        fault = "it was taken in play" if taken_at >= start else book_fault(three, best=True)
+    if fault:
+        batch.set_aside.append(SetAside(match.competition, match.season, legs[0].title, fault))
+        return
+    prices.append((len(batch.listings), POLYMARKET, "1x2", math.nan, False, taken_at, *three))
+    batch.listings.append(match)

@@ -1,0 +1,23 @@
+"""Reading a file or a saved reply by its content."""
+
+from footy.errors import InputError
+from footy.limits import MOST_FILE_BYTES
+from footy.records import Batch
+from footy.sources import files, football_data, openfootball, polymarket, wikipedia
+from footy.sources.hints import Hints
+from footy.sources.replies import is_json
+
+_REPLY_PARSERS = (openfootball, polymarket, wikipedia)
+
+
+def read_document(data: bytes, hints: Hints) -> Batch:
+    if len(data) > MOST_FILE_BYTES:
+        raise InputError(f"It is larger than {MOST_FILE_BYTES // 2**20} MB. Split it.")
+    for vendor in _REPLY_PARSERS:
+        if vendor.recognises(data):
+            return vendor.parse(data, hints)
+    if is_json(data):
+        raise InputError("It is JSON, but not a reply with matches or odds from a source that footy knows.")
+    if football_data.recognises(data):
+        return football_data.parse(data, hints)
+    return files.parse(data, hints, feed="user")
