@@ -34,9 +34,9 @@ def read_sheets(data: bytes) -> dict[str, Grid]:
 
         return read_workbook(data)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    if text is None or "\0" in text:
+    if text is None:
         raise InputError("The file is not text. Save it as CSV (UTF-8) or .xlsx.")
-    return {"": _rows(text)}
+    return {"": _rows(text.replace("\0", ""))}
 
 
 def _rows(text: str) -> Grid:

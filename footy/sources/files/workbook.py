@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import warnings
 import zipfile
+from fractions import Fraction
 from typing import Any
 
 import openpyxl
@@ -52,6 +53,8 @@ def _text(cell: Any) -> str:
             return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
         case dt.time():
             return value.isoformat("seconds")
+        case int() | float() if "?/" in cell.number_format:  # a price typed as 5/2
+            return "{}/{}".format(*Fraction(value).limit_denominator(1000).as_integer_ratio())
         case float():
             return f"{value:.15g}"
     return str(value).strip()

@@ -1,0 +1,145 @@
+"""The competition, season and time that a row is about."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from footy import seasons
+from footy.competitions import Competition
+from footy.errors import InputError
+from footy.sources.files.dates import proves_month_first, read_date, read_time, read_zone, split_time
+from footy.sources.files.table import Row, Table
+from footy.sources.hints import Hints
+from footy.sources.vocabulary import competition_titled, season_titled
+
+_SHORT_SEASON = re.compile(r"(\d\d)[-/–]?(\d\d)")
+_DAY_FRACTION = re.compile(r"0[.,]\d{3,}")
+_SEASON_SLACK = dt.timedelta(days=62)
+_DATE_ROLES = ("date", "time", "taken_at")
+
+
+@dataclass(frozen=True)
+class Occasion:
+    competition: Competition
+    season: str
+    date: dt.date | None
+    kickoff: dt.datetime | None
+
+
+class Context:
+    def __init__(self, table: Table, hints: Hints) -> None:
+        self._table, self._hints = table, hints
+        self._month_first = {role: self._is_month_first(role) for role in _DATE_ROLES if role in table.roles}
+        self._competitions = self._competitions_named()
+
+    def occasion(self, row: Row) -> Occasion:
+        """Of a row about a match."""
+        competition = self._competitions[row["competition"]]
+        day, time = self._day_and_time(row, "date")
+        kickoff_day, kickoff_time = self._day_and_time(row, "time")
+        if day and kickoff_day and kickoff_time:
+            # A day beside a full time stamp is how footy exports matches: the stamp is UTC.
+            kickoff = _instant(kickoff_day, kickoff_time, self._zone(row, "time") or dt.UTC)
+            return Occasion(competition, self._season(row, competition, day), day, kickoff)
+        day, time = day or kickoff_day, kickoff_time or time
+        season = self._season(row, competition, day)
+        if day is None or time is None:
+            return Occasion(competition, season, day, None)
+        local = ZoneInfo(competition.edition(season).timezone)
+        kickoff = _instant(day, time, self._zone(row, "time") or self._zone(row, "date") or local)
+        return Occasion(competition, season, kickoff.astimezone(local).date(), kickoff)
+
+    def edition(self, row: Row) -> tuple[Competition, str]:
+        """Of a row about a team."""
+        competition = self._competitions[row["competition"]]
+        return competition, self._season(row, competition, None)
+
+    def taken_at(self, row: Row, role: str = "taken_at") -> dt.datetime | None:
+        day, time = self._day_and_time(row, role)
+        if time and not day:
+            raise row.fault(role, "has no day. Write it as 2026-04-24 17:30.")
+        return (
+            _instant(day, time or dt.time(), self._zone(row, role) or dt.UTC) if day else self._hints.taken_at
+        )
+
+    def _is_month_first(self, role: str) -> bool:
+        stated = re.search(r"\bmm?\W?dd?\W?yy", self._table.header_of(role), re.IGNORECASE)
+        return bool(stated) or proves_month_first(row[role] for row in self._table.rows)
+
+    def _day_and_time(self, row: Row, role: str) -> tuple[dt.date | None, dt.time | None]:
+        if not (text := row[role]):
+            return None, None
+        # A spreadsheet keeps a time as a fraction of a day.
+        day_text, time_text = split_time("00000" + text[1:] if _DAY_FRACTION.fullmatch(text) else text)
+        day = read_date(day_text, month_first=self._month_first[role]) if day_text.strip("0") else None
+        time = read_time(time_text)
+        if role == "date" and day is None:
+            raise row.fault(role, "is not a date. Write it as 2025-08-31 or 31/08/2025.")
+        if (day_text.strip("0") and day is None) or (time_text and time is None) or not (day or time):
+            raise row.fault(role, "is not a time. Write it as 19:45, 19:45 UTC or 2025-08-31 19:45+01:00.")
+        # Programs write a bare day as its midnight.
+        return day, None if day and time == dt.time() and role == "date" else time
+
+    def _zone(self, row: Row, role: str) -> dt.tzinfo | None:
+        if row["zone"]:
+            if zone := read_zone(row["zone"]):
+                return zone
+            raise row.fault("zone", "is not a time zone. Write it as UTC, +01:00 or Europe/London.")
+        header = self._table.header_of(role) if role in self._table.roles else ""
+        header = re.sub(r"(?i)_|(?<=[a-z])(?=utc)|(?<=utc)(?=[a-z])", " ", header)
+        return next(filter(None, map(read_zone, re.findall(r"[\w/:+−-]+", header))), None)
+
+    def _competitions_named(self) -> dict[str, Competition]:
+        rows = {row["competition"]: row for row in reversed(self._table.rows)}
+        named = {name: self._competition(name) for name in rows}
+        for name, row in rows.items():
+            # With --competition, a file may call its one competition whatever it likes.
+            if name and not named[name] and (len(set(rows) - {""}) > 1 or not self._hints.competition):
+                raise row.fault(
+                    "competition",
+                    "is no competition that footy knows. Use a name from `footy competitions`, "
+                    "or keep one competition in the file and give --competition.",
+                )
+        return {name: self._hints.need_competition(found) for name, found in named.items()}
+
+    def _competition(self, name: str) -> Competition | None:
+        if not name:
+            return None
+        try:
+            return self._hints.catalogue.get(name)
+        except InputError:
+            # Many countries have a Premier League, so a bare title gives way to --competition.
+            titled = competition_titled(self._hints.catalogue, name)
+            hinted = self._hints.competition
+            return None if titled and hinted and titled.pool != hinted.pool else titled
+
+    def _season(self, row: Row, competition: Competition, day: dt.date | None) -> str:
+        stated = _stated_season(row, competition, day)
+        season = self._hints.need_season(stated) if stated else self._hints.season
+        if season is None:
+            if day is None:
+                raise InputError(f"Line {row.line} has no date or season. Say which season with --season.")
+            return competition.season_on(day)
+        if day and season not in {competition.season_on(day + _SEASON_SLACK * way) for way in (-1, 0, 1)}:
+            role = "date" if row["date"] else "time"
+            raise row.fault(role, f"is not in season {season}. Correct the date or the season.")
+        return season
+
+
+def _instant(day: dt.date, time: dt.time, zone: dt.tzinfo) -> dt.datetime:
+    return dt.datetime.combine(day, time, time.tzinfo or zone).astimezone(dt.UTC)
+
+
+def _stated_season(row: Row, competition: Competition, day: dt.date | None) -> str | None:
+    if not (text := row["season"].removesuffix(".0")):
+        return None
+    if season := season_titled(competition, text):
+        return season
+    short = _SHORT_SEASON.fullmatch(text)
+    if short and competition.split_year and int(short[2]) == (int(short[1]) + 1) % 100 and text != "2021":
+        return seasons.label(int(short[1]) + (2000 if int(short[1]) < 50 else 1900), split_year=True)
+    if day and text.isdigit():
+        return None  # one year may be either half of a season, and the date says which
+    example = seasons.label(2025, split_year=competition.split_year)
+    raise row.fault("season", f"is not a season of {competition.slug}. Write it as {example}.")

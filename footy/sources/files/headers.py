@@ -1,0 +1,158 @@
+"""What a column's header says that it holds."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from footy.records import AVERAGE, BEST, PINNACLE
+
+Side = Literal["home", "draw", "away", "over", "under"]
+
+_SIDES = {
+    "home": "(?:home(?:team|side|club)?|hosts?|heim|local|team[1a])",
+    "away": "(?:away(?:team|side|club)?|visitors?|visiting(?:team)?|guests?|gast|visitante|team[2b])",
+}
+_LETTERS = {"home": "(?:h|1|1st)", "away": "(?:a|2|2nd)"}
+_GOALS = "(?:goals?|scores?|tore|goles)"
+_FULL_TIME = "(?:ft|fulltime|final|90|90min(?:ute)?s?)"
+_EXTRA_TIME = "(?:a?et|(?:after)?extratime)"
+_PENALTIES = "(?:pens?|penalty|penalties|pso|(?:penalty)?shootout)"
+
+
+def _of_side(side: str, what: str) -> str:
+    who = f"(?:{_SIDES[side]}|{_LETTERS[side]})"
+    return f"{who}{what}|{what}{who}"
+
+
+# Matched against a header's letters and digits, in lower case. The first that fits wins.
+_ROLES = {
+    "home": f"{_SIDES['home']}(?:name)?|teamname1|teamhome",
+    "away": f"{_SIDES['away']}(?:name)?|teamname2|teamaway",
+    "pairing": "match|fixture|game|event|teams|matchup|tie",
+    "team": "(?:team|club|country|nation|selection|side|runner|participant)(?:name)?|name|outcome",
+    "date": "(?:match|game|fixture|event|utc|local)?date(?:(?:and)?time)?|day|when|played(?:on)?|datum|fecha|data",
+    "time": "(?:kickoff|ko|start|commence)(?:date)?(?:time|at)?|(?:match|local)?time|timestamp|uhrzeit|hora",
+    "zone": "timezone|tz",
+    "score": f"{_FULL_TIME}?(?:{_GOALS}|scoreline|result|res){_FULL_TIME}?|ft|fulltime|ergebnis|resultado",
+    "extra_time": f"{_EXTRA_TIME}{_GOALS}?|{_GOALS}{_EXTRA_TIME}",
+    "penalties": f"{_PENALTIES}{_GOALS}?|{_GOALS}{_PENALTIES}",
+    "status": "(?:match|game)?(?:status|state)(?:detail)?",
+    "remark": "notes?|comments?|remarks?|decidedby",
+    "stage": "stage|round(?:name|number)?|phase",
+    "group": "group(?:name)?|grp|gruppe|grupo",
+    "venue": "venue|stadium|ground|location|city",
+    "competition": "(?:competition|league|division|tournament)(?:name)?|comp|div",
+    "season": "season|edition|year",
+    "bookmaker": "bookmaker|bookie|book|sportsbook|provider",
+    "market": "market(?:name|type)?",
+    "line": "(?:goals?|total)?line|overunder|ou",
+    "closing": "(?:is)?closing",
+    "taken_at": "taken(?:at|on)?|asof|(?:odds|price|snapshot)(?:date|time)|(?:last)?updated?(?:at)?",
+}
+for _side, _letter in (("home", "h"), ("away", "a")):
+    _ROLES[f"{_side}_goals"] = "|".join(
+        (
+            f"{_FULL_TIME}?(?:{_of_side(_side, f'{_FULL_TIME}?{_GOALS}')}){_FULL_TIME}?",
+            _of_side(_side, _FULL_TIME),
+            f"(?:ft)?{_letter}g",
+        )
+    )
+    for _role, _what in (("extra_time", _EXTRA_TIME), ("penalties", _PENALTIES)):
+        _ROLES[f"{_side}_{_role}"] = "|".join(
+            (_of_side(_side, f"{_GOALS}?{_what}{_GOALS}?"), f"(?:{_of_side(_side, _GOALS)}){_what}")
+        )
+_ANY_ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLES.items()))
+_IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_ZONE_SUFFIX = re.compile(r"[\s_](utc|gmt|bst|cet|cest|uk|local)$", re.IGNORECASE)
+_NOT_FULL_TIME = re.compile(r"\b(ht|half|a?et|extra|pens?|penalties|odds|price)", re.IGNORECASE)
+_LONGEST_HEADER = 100
+
+ODDS_WORDS = re.compile(
+    r"odds|prices?|decimal|fractional|american|moneyline|\b(?:odd|ml|market|quote|quota|cote|1x2|ft)\b"
+)
+DERIVED_WORDS = re.compile(r"prob|implied|normali[sz]ed|fair|chance|percent|%|handicap|spread|\blay\b|\bah\b")
+_CLOSING = re.compile(r"closing|close")
+_OPENING = re.compile(r"opening|open|early")
+_TO_QUALIFY = re.compile(r"(?:to ?)?(?:qualify|advance)")
+_SIDE_WORDS: dict[Side, tuple[str, str]] = {
+    "home": ("home(?: ?team)?|team ?1|team a", "h|1"),
+    "draw": ("draw|tie", "d|x"),
+    "away": ("away(?: ?team)?|team ?2|team b", "a|2"),
+}
+_TOTAL = re.compile(r"(?P<side>over|under|[<>]|\b[ou](?= ?\d)) ?(?:(?P<whole>\d)[., ]?(?P<part>5|25|75)?)?")
+_BOOKMAKERS = {"avg": AVERAGE, "average": AVERAGE, "mean": AVERAGE, "max": BEST, "best": BEST}
+_BOOKMAKERS |= {"ps": PINNACLE, "pinnacle": PINNACLE, "b365": "Bet365"}
+
+
+@dataclass(frozen=True)
+class PriceHeader:
+    """The parts of a header such as "Bet365 closing home odds"."""
+
+    side: Side
+    firm: str
+    timing: Literal["opening", "closing", ""]
+    to_qualify: bool
+    line: float | None
+    says_odds: bool
+
+
+def words(header: str) -> str:
+    text = unicodedata.normalize("NFKC", header[:_LONGEST_HEADER]).lower()
+    return " ".join(re.findall(r"(?:[^\W_]|(?<=\d)[.,](?=\d))+|[<>%]", text))
+
+
+def role_of(header: str) -> str | None:
+    """A remark in brackets, as in "Date (dd/mm/yy)", counts only where it changes the meaning."""
+    readings = [header]
+    if not _NOT_FULL_TIME.search(" ".join(_IN_BRACKETS.findall(header))):
+        readings.append(_ZONE_SUFFIX.sub("", _IN_BRACKETS.sub("", header)))
+    fits = (_ANY_ROLE.fullmatch(words(text).replace(" ", "")) for text in readings)
+    return next((fit.lastgroup for fit in fits if fit), None)
+
+
+def price_header(header: str) -> PriceHeader | None:
+    text = words(header)
+    if DERIVED_WORDS.search(text):
+        return None
+    rest = text
+    for pattern in (ODDS_WORDS, _CLOSING, _OPENING, _TO_QUALIFY):
+        rest = " ".join(pattern.sub(" ", rest).split())
+    if not (found := _total_side(rest) or _match_side(rest)):
+        return None
+    side, firm, line = found
+    closing_code = firm.endswith("c") and firm[:-1] in _BOOKMAKERS  # AvgCH
+    return PriceHeader(
+        side,
+        " ".join((firm[:-1] if closing_code else firm).split()),
+        "closing" if closing_code or _CLOSING.search(text) else "opening" if _OPENING.search(text) else "",
+        bool(_TO_QUALIFY.search(text)),
+        line,
+        bool(ODDS_WORDS.search(text)),
+    )
+
+
+def bookmaker_named(name: str) -> str:
+    """Averages, best prices and Pinnacle's get the names under which the benchmark looks for them."""
+    return _BOOKMAKERS.get(ODDS_WORDS.sub("", words(name)).strip(), name)
+
+
+def _total_side(text: str) -> tuple[Side, str, float | None] | None:
+    if not (found := _TOTAL.search(text)):
+        return None
+    line = float(f"{found['whole']}.{found['part'] or 0}") if found["whole"] else None
+    firm = re.sub(r"\b(goals|total)\b", "", text[: found.start()] + text[found.end() :]).strip()
+    return "over" if found["side"] in ("over", "o", ">") else "under", firm, line
+
+
+def _match_side(text: str) -> tuple[Side, str, None] | None:
+    # Whole words go first, so that "Home Betfred" is not taken for the draw at "Home Betfre".
+    for shape in (
+        "(.*?) ?(?:{word})(?: ?(?:to )?wins?)?",
+        "(?:{word})(?: ?wins?)? (.*)",
+        "(.*?) ?(?:{letter})",
+    ):
+        for side, (word, letter) in _SIDE_WORDS.items():
+            if found := re.fullmatch(shape.format(word=word, letter=letter), text):
+                return side, found[1], None
+    return None

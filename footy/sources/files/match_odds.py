@@ -1,0 +1,118 @@
+"""The books of prices in a table of matches."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+from footy.errors import InputError
+from footy.records import AVERAGE, PINNACLE, Listing, Market
+from footy.sources.books import book_fault
+from footy.sources.files.headers import PriceHeader, Side, bookmaker_named, price_header, words
+from footy.sources.files.numbers import read_number
+from footy.sources.files.prices import read_prices
+from footy.sources.files.table import Row, Table
+from footy.stages import TABLE_STAGES
+
+UNNAMED_BOOKMAKER = "Unnamed bookmaker"
+_MARKETS: dict[Market, str] = {
+    "1x2": "1x2|h2h|(match|full ?time|ft)( (odds|result|winner))?|moneyline|win draw win",
+    "to-qualify": "(to )?(qualify|advance)",
+    "over-under": "over under.*|o u|totals?( goals)?",
+    "asian-handicap": "asian handicap|ah",
+}
+_YES = ("true", "t", "yes", "y", "1", "closing", "x")
+
+
+@dataclass(frozen=True)
+class Book:
+    """The columns that hold one bookmaker's prices for one market."""
+
+    header: PriceHeader
+    columns: dict[Side, int]
+
+    @property
+    def is_total(self) -> bool:
+        return "over" in self.columns
+
+
+@dataclass(frozen=True)
+class Quote:
+    bookmaker: str
+    market: Market
+    line: float
+    closing: bool
+    prices: tuple[float, float, float]
+    fault: str | None
+
+
+def find_books(table: Table) -> list[Book]:
+    books: dict[tuple, Book] = {}
+    for column in table.unassigned():
+        if not (header := price_header(table.headers[column])):
+            continue
+        key = (header.firm, header.timing, header.to_qualify, header.line, header.side in ("over", "under"))
+        book = books.setdefault(key, Book(header, {}))
+        if header.side in book.columns and table.values(column):
+            raise InputError(
+                f"Two columns are headed like {table.headers[column]!r}. Put each bookmaker's name in its headers."
+            )
+        book.columns.setdefault(header.side, column)
+    return [book for book in books.values() if _holds_prices(table, book)]
+
+
+def _holds_prices(table: Table, book: Book) -> bool:
+    """Home shots and away shots make no book, and nor do chances or marks of 0 and 1."""
+    header, sides = book.header, set(book.columns)
+    if sides != {"home", "draw", "away"} and not (header.says_odds or header.to_qualify or book.is_total):
+        return False
+    numbers = [read_number(value) for column in book.columns.values() for value in table.values(column)]
+    return not all(0 <= number <= 1 for number in numbers) and (len(sides) > 1 or header.says_odds)
+
+
+def quotes(row: Row, books: list[Book], listing: Listing, *, has_ties: bool) -> list[Quote]:
+    """The row's prices. An opening price gives way to the same bookmaker's price beside it."""
+    offered = [book for book in books if any(row.cells[column] for column in book.columns.values())]
+    plain = [replace(book.header, side="home") for book in offered if not book.header.timing]
+    return [
+        _quote(row, book, _market(row, book, listing, has_ties))
+        for book in offered
+        if book.header.timing != "opening" or replace(book.header, side="home", timing="") not in plain
+    ]
+
+
+def _market(row: Row, book: Book, listing: Listing, has_ties: bool) -> Market | None:
+    if book.is_total:
+        return "over-under"
+    if book.header.to_qualify:
+        return "to-qualify"
+    if stated := words(row["market"]):
+        return next((market for market, names in _MARKETS.items() if re.fullmatch(names, stated)), None)
+    has_draw = "draw" in book.columns and row.cells[book.columns["draw"]]
+    is_tie = has_ties and listing.stage not in TABLE_STAGES and ("draw" not in book.columns or listing.stage)
+    return "to-qualify" if is_tie and not has_draw else "1x2"
+
+
+def _quote(row: Row, book: Book, market: Market | None) -> Quote:
+    sides: list[Side] = ["over", "under"] if book.is_total else ["home", "away"]
+    if market == "1x2":
+        sides.insert(1, "draw")
+    cells = [row.cells[book.columns[side]] if side in book.columns else "" for side in sides]
+    prices = read_prices(cells)
+    bookmaker = bookmaker_named(book.header.firm.title() or row["bookmaker"] or UNNAMED_BOOKMAKER)
+    # Two prices of a three-way market sum to well under 100%, and must not pass for a tie's.
+    fault = book_fault(prices, best=bookmaker not in (AVERAGE, PINNACLE) and market != "to-qualify")
+    line = math.nan
+    if market in ("over-under", "asian-handicap"):
+        line = book.header.line or read_number(row["line"])
+        if not abs(line) <= 10 or line * 4 % 1:
+            fault = "it has no line: head the columns Over 2.5 and Under 2.5, or add a Line column"
+    if market is None or (market == "over-under") != book.is_total:
+        fault = f"footy does not read the market {row['market'][:40]!r} from these columns"
+    return Quote(
+        bookmaker,
+        market or "1x2",
+        line,
+        book.header.timing == "closing" or row["closing"].lower() in _YES,
+        (prices[0], prices[1] if market == "1x2" else math.nan, prices[-1]),
+        fault and f"{fault} ({', '.join(repr(cell[:20]) for cell in cells)})",
+    )

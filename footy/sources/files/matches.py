@@ -1,0 +1,133 @@
+"""A table with a match on each row: fixtures, results and odds."""
+
+import re
+from dataclasses import replace
+
+from footy.competitions import Competition
+from footy.errors import InputError
+from footy.records import Batch, Entrant, Feed, Listing, SetAside
+from footy.sources.books import price_frame
+from footy.sources.files.context import Context
+from footy.sources.files.match_layout import assign_goal_columns, match_rows, split_pairings, unread_figures
+from footy.sources.files.match_odds import Book, find_books, quotes
+from footy.sources.files.rounds import read_round
+from footy.sources.files.scores import read_outcome
+from footy.sources.files.table import Row, Table
+from footy.sources.hints import Hints
+from footy.sources.vocabulary import is_placeholder
+from footy.teams import name_key
+
+_SCORE_ROLES = {"score", "home_goals"}
+_QUALIFYING = re.compile("qualif|preliminary", re.IGNORECASE)
+
+
+def read_matches(table: Table, hints: Hints, feed: Feed) -> Batch | None:
+    """None for a table that has nothing but the names of the sides."""
+    split_pairings(table)
+    table.rows = match_rows(table)
+    assign_goal_columns(table)
+    books = find_books(table)
+    if not (books or table.roles.keys() & {"date", "time", "group", *_SCORE_ROLES}):
+        return None
+    if hints.market not in (None, "match"):
+        raise InputError(f"It lists matches, not {hints.market} odds. Leave out --market.")
+    reader = _Reader(Context(table, hints), books, Batch(feed))
+    for row in table.rows:
+        reader.add(row)
+    batch = replace(reader.batch, prices=price_frame(reader.prices), entrants=list(reader.entrants))
+    if not books and not any(listing.status == "finished" for listing in batch.listings):
+        _account_for_no_figures(table, hints, batch)
+    # Odds files often give a knockout score with extra time in it, so theirs yields to any source's.
+    if books and reader.has_unsplit_tie and not table.roles.keys() & {"extra_time", "home_extra_time"}:
+        batch.feed = "odds-tables"
+    return batch
+
+
+def _account_for_no_figures(table: Table, hints: Hints, batch: Batch) -> None:
+    """Results or odds under headers that footy does not know must not pass for plain fixtures."""
+    if hints.market == "match":
+        raise InputError("It has no prices. Head their columns Home odds, Draw odds and Away odds.")
+    reason = "footy does not know this header; scores go under Score, prices under Home odds and so on"
+    batch.set_aside += [
+        SetAside(None, None, f"column {header!r}", reason) for header in unread_figures(table)
+    ]
+    for row in table.rows:
+        if row["score"].upper() in ("H", "D", "A", "W", "L", "1", "2"):
+            raise row.fault("score", "is not a score. footy needs the goals: write it as 2-1.")
+
+
+class _Reader:
+    def __init__(self, context: Context, books: list[Book], batch: Batch) -> None:
+        self._context, self._books, self.batch = context, books, batch
+        self._seen: dict[tuple, tuple[int, int]] = {}  # a match's listing, and its first line
+        self.prices: list[tuple] = []
+        self.entrants: dict[Entrant, None] = {}
+        self.has_unsplit_tie = False
+
+    def add(self, row: Row) -> None:
+        row.check_width()
+        competition, listing = self._listing(row)
+        if reason := _reason_to_leave_out(row, competition, listing):
+            self._set_aside(row, listing, "", reason)
+            return
+        has_ties = competition.kind == "tournament" or listing.stage == "play-off"
+        self.has_unsplit_tie |= bool(has_ties and listing.goals and listing.stage not in ("group", "league"))
+        if listing.group:
+            for team in (listing.home, listing.away):
+                self.entrants[Entrant(listing.competition, listing.season, team, listing.group)] = None
+        index = self._index(row, listing)
+        for quote in quotes(row, self._books, listing, has_ties=has_ties):
+            if quote.fault:
+                self._set_aside(row, listing, f", {quote.bookmaker} {quote.market}", quote.fault)
+            else:
+                terms = quote.bookmaker, quote.market, quote.line, quote.closing
+                self.prices.append((index, *terms, self._context.taken_at(row), *quote.prices))
+
+    def _listing(self, row: Row) -> tuple[Competition, Listing]:
+        home, away = row.team("home"), row.team("away")
+        occasion, outcome = self._context.occasion(row), read_outcome(row)
+        if outcome.status == "finished" and occasion.date is None and "date" in row.table.roles:
+            raise row.fault("date", "is not a date. A result needs one, as in 2025-08-31.")
+        stage, group = read_round(row, occasion.competition)
+        return occasion.competition, Listing(
+            occasion.competition.slug,
+            occasion.season,
+            home,
+            away,
+            occasion.date,
+            occasion.kickoff,
+            stage=stage,
+            group=group,
+            venue=", ".join(filter(None, row.each("venue"))) or None,
+            **vars(outcome),
+        )
+
+    def _index(self, row: Row, listing: Listing) -> int:
+        """A match may have a row for each bookmaker."""
+        listings = self.batch.listings
+        key = (listing.competition, listing.season, listing.home, listing.away, listing.date)
+        index, line = self._seen.setdefault(key, (len(listings), row.line))
+        if index == len(listings):
+            listings.append(listing)
+        elif listings[index].status != "finished":
+            listings[index] = listing
+        elif listing.status == "finished" and listing.goals != listings[index].goals:
+            raise InputError(
+                f"Lines {line} and {row.line} give {listing.home} v {listing.away} different scores. "
+                "Remove one, or give each its date."
+            )
+        return index
+
+    def _set_aside(self, row: Row, listing: Listing, what: str, reason: str) -> None:
+        item = f"line {row.line}: {listing.home} v {listing.away}{what}"
+        self.batch.set_aside.append(SetAside(listing.competition, listing.season, item, reason))
+
+
+def _reason_to_leave_out(row: Row, competition: Competition, listing: Listing) -> str | None:
+    if competition.kind == "tournament" and any(map(_QUALIFYING.search, row.each("stage"))):
+        return "qualifying rounds are not part of the tournament"
+    if listing.status != "finished" and (is_placeholder(listing.home) or is_placeholder(listing.away)):
+        return "its teams are not known yet"
+    if name_key(listing.home) == name_key(listing.away):
+        raise row.fault("away", "is also the home side. Correct one of them.")
+    return None

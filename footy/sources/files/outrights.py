@@ -1,0 +1,166 @@
+"""A table with a team on each row: its group, its outright prices, or both."""
+
+import datetime as dt
+import math
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from footy.competitions import Competition
+from footy.errors import InputError
+from footy.records import Batch, Entrant, Feed, Outright, OutrightMarket, SetAside
+from footy.sources.files.context import Context
+from footy.sources.files.headers import DERIVED_WORDS, ODDS_WORDS, bookmaker_named, words
+from footy.sources.files.match_odds import UNNAMED_BOOKMAKER
+from footy.sources.files.prices import read_prices
+from footy.sources.files.rounds import group_in
+from footy.sources.files.table import Row, Table
+from footy.sources.hints import Hints
+from footy.teams import name_key
+
+_MARKETS: dict[OutrightMarket, re.Pattern[str]] = {
+    "reach-final": re.compile(r"(to )?(reach|make|making) ?(the )?final|\bfinal(ist)?s?\b"),
+    "winner": re.compile(r"\b(outrights? ?)?(winner|(to )?win|champions?|title)\b|outrights?"),
+}
+_OTHER_MARKETS = re.compile(r"group|semi|quarter|relegat|promot|\btop\b|qualif|bottom|scorer")
+_NOT_PRICES = re.compile(
+    r"rank|rating|\b(elo|pos|position|place|pot|seed|no|id|points|pts|played|won|drawn|lost|goals|titles"
+    r"|age|stake|value|p|pld|w|d|l|gf|ga|gd)\b"
+)
+_NOT_A_TEAM = re.compile(
+    r"((grand )?totals?|sum|average|mean|count|overround|book|margin)\W*$|(source|note)s?\b|[#*]",
+    re.IGNORECASE,
+)
+# Sums of 1 / price. One team wins and two reach the final, and a margin comes on top.
+_LEAST_WINNER_TOTAL = 0.9
+_MOST_WINNER_TOTAL = 1.7
+_LEAST_REACH_FINAL_TOTAL = 1.9
+_MOST_TOTAL = 3.5
+_LEAST_TOTAL_UNDER_ANY_HEADER = 0.3
+
+
+class _Book(NamedTuple):
+    competition: Competition
+    season: str
+    header: str
+    bookmaker: str
+    market: OutrightMarket | None
+    taken_at: dt.datetime | None
+
+
+def read_teams(table: Table, hints: Hints, feed: Feed) -> Batch | None:
+    """None for a table with neither groups nor prices."""
+    columns = [column for column in table.unassigned() if _may_hold_prices(table, column)]
+    table.rows = [row for row in table.rows if _is_team(row, columns)]
+    if not columns and "group" not in table.roles:
+        return None
+    if hints.market == "match":
+        raise InputError("It lists teams, not matches. Give --market winner or --market reach-final.")
+    context, batch = Context(table, hints), Batch(feed)
+    books: defaultdict[_Book, list[tuple[Row, str]]] = defaultdict(list)
+    for row in table.rows:
+        row.check_width()
+        competition, season = context.edition(row)
+        if row["group"] and competition.kind == "tournament":
+            batch.entrants.append(Entrant(competition.slug, season, row.team("team"), _group(row)))
+        taken_at = context.taken_at(row, "taken_at" if row["taken_at"] else "date")
+        for column in columns:
+            header = table.headers[column]
+            book = _Book(competition, season, header, *_bookmaker_and_market(row, header), taken_at)
+            books[book].append((row, row.cells[column]))
+    batch.entrants = list(dict.fromkeys(batch.entrants))
+    for book, cells in books.items():
+        _add_book(batch, book, cells, hints, only=len(columns) == 1)
+    if hints.market and not books:
+        raise InputError("It has no prices. Head their column Odds.")
+    return batch
+
+
+def _may_hold_prices(table: Table, column: int) -> bool:
+    header = words(table.headers[column])
+    if (
+        not header
+        or DERIVED_WORDS.search(header)
+        or _NOT_PRICES.search(header)
+        or _OTHER_MARKETS.search(header)
+    ):
+        return False
+    prices = read_prices(table.values(column))
+    return bool(ODDS_WORDS.search(header) and prices) or 2 * sum(price > 1 for price in prices) > len(prices)
+
+
+def _is_team(row: Row, columns: list[int]) -> bool:
+    prices = read_prices([row.cells[column] for column in columns])
+    is_priced = not all(map(math.isnan, prices))
+    if not row["team"] or _NOT_A_TEAM.match(row["team"]) or _NOT_A_TEAM.match(next(filter(None, row.cells))):
+        return False
+    return is_priced or bool(group_in(row["group"])) or sum(map(bool, row.cells)) > 1
+
+
+def _group(row: Row) -> str:
+    if group := group_in(row["group"]):
+        return group
+    raise row.fault("group", "is not a group. Write it as A or Group A.")
+
+
+def _bookmaker_and_market(row: Row, header: str) -> tuple[str, OutrightMarket | None]:
+    stated, name = words(row["market"]), words(header)
+    market = next((m for text in (stated, name) for m, names in _MARKETS.items() if names.search(text)), None)
+    if stated and (not market or _OTHER_MARKETS.search(stated)):
+        raise row.fault("market", "is not an outright market that footy reads. Use winner or reach-final.")
+    for pattern in (*_MARKETS.values(), ODDS_WORDS):
+        name = pattern.sub(" ", name)
+    return bookmaker_named(" ".join(name.split()).title() or row["bookmaker"] or UNNAMED_BOOKMAKER), market
+
+
+def _add_book(batch: Batch, book: _Book, cells: list[tuple[Row, str]], hints: Hints, *, only: bool) -> None:
+    def set_aside(item: str, reason: str) -> None:
+        batch.set_aside.append(SetAside(book.competition.slug, book.season, item, reason))
+
+    priced: dict[str, tuple[Row, float]] = {}
+    for (row, text), price in zip(cells, read_prices([text for _, text in cells]), strict=True):
+        if not price > 1:
+            if text or only:
+                set_aside(
+                    f"line {row.line}: {row.team('team')}, {book.bookmaker}", f"{text[:20]!r} is not a price"
+                )
+            continue
+        first, first_price = priced.setdefault(name_key(row.team("team")), (row, price))
+        if price != first_price:
+            raise row.fault(
+                "team", f"has another price on line {first.line}. Add a Bookmaker or Taken at column."
+            )
+    total = sum(1 / price for _, price in priced.values())
+    named = book.market or book.bookmaker == UNNAMED_BOOKMAKER or ODDS_WORDS.search(words(book.header))
+    if priced and not (only or named or _LEAST_TOTAL_UNDER_ANY_HEADER <= total <= _MOST_TOTAL):
+        set_aside(f"column {book.header!r}", f"as prices, its numbers would sum to {total:.0%}")
+    elif priced:
+        market = _market(book, hints, total, len(priced))
+        batch.outrights += [
+            Outright(
+                book.competition.slug, book.season, market, row["team"], book.bookmaker, price, book.taken_at
+            )
+            for row, price in priced.values()
+        ]
+
+
+def _market(book: _Book, hints: Hints, total: float, teams: int) -> OutrightMarket:
+    rules = book.competition.edition(book.season).format
+    # Some of a reach-final book can sum to what a whole winner book does.
+    is_whole = book.competition.kind == "league" or bool(rules and teams >= rules.teams)
+    evident: OutrightMarket | None = None
+    if is_whole and _LEAST_WINNER_TOTAL <= total <= _MOST_WINNER_TOTAL:
+        evident = "winner"
+    elif total >= _LEAST_REACH_FINAL_TOTAL:
+        evident = "reach-final"
+    finding = f"The {teams} prices under {book.header!r} imply chances that sum to {total:.0%}"
+    if total > _MOST_TOTAL or (evident == "reach-final" and book.competition.kind == "league"):
+        raise InputError(f"{finding}, too much for an outright market. Check how they are written.")
+    stated = book.market or (hints.market if hints.market != "match" else None)
+    if stated and evident and stated != evident:
+        raise InputError(
+            f"{finding}, which fits {evident} odds, not {stated}. Check the market and the prices."
+        )
+    if market := stated or evident:
+        return market
+    raise InputError(f"{finding}. Say which market they are with --market winner or --market reach-final.")
