@@ -88,7 +88,7 @@ def _load_own(slug: str, path: Path) -> Competition:
     try:
         if path.stat().st_size > MOST_COMPETITION_FILE_BYTES:
             raise ValueError(f"it is larger than {MOST_COMPETITION_FILE_BYTES:,} bytes")
-        competition = _validate(slug, _extended(_built_in(slug), tomllib.loads(path.read_text("utf-8-sig"))))
+        competition = _validate(slug, _extended(_built_in(slug), _read_own(path)))
         competition.check()
     except ValidationError as error:
         raise InputError(f"{path}: {describe(error)}") from None
@@ -97,6 +97,14 @@ def _load_own(slug: str, path: Path) -> Competition:
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {error}") from None
     return competition
+
+
+def _read_own(path: Path) -> Document:
+    document = tomllib.loads(path.read_text("utf-8-sig"))
+    for key in _RULINGS:
+        if isinstance(document.get(key), list):
+            document[key] = [r | {"file": str(path)} if isinstance(r, dict) else r for r in document[key]]
+    return document
 
 
 def _validate(slug: str, document: Document) -> Competition:

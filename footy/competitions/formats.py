@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from footy.competitions import bracket
 from footy.competitions.bracket import Slot, Tie
 from footy.competitions.fields import Name, Place, Places, Section
-from footy.limits import MOST_TEAMS
+from footy.limits import MOST_TABLE_MATCHES, MOST_TEAMS
 from footy.stages import STAGES, Stage
 
 Tiebreak = Literal[
@@ -145,6 +145,8 @@ class Format(Section):
     def _table_is_sound(self) -> Self:
         if self.teams % self.groups or self.group_size < 2:
             raise ValueError(f"groups: {self.teams} teams do not make {self.groups} equal groups")
+        if self.table_matches > MOST_TABLE_MATCHES:
+            raise ValueError(f"meetings: a team may play at most {MOST_TABLE_MATCHES} matches in the table")
         for key in ("split_after", "opponents", "deciders", "seeds"):
             if getattr(self, key) and self.groups > 1:
                 raise ValueError(f"{key}: only a single table can have this")

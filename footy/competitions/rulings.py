@@ -17,10 +17,11 @@ def _read_score(written: object) -> object:
 
 
 class Ruling(Section):
-    """It counts from the day after `date`. `season` is needed only where that day lies outside it."""
+    """It counts from `date`. `season` is needed only where that day lies outside it."""
 
     date: dt.date
     season: Season | None = None
+    file: str | None = None  # set by the catalogue for a user's own ruling
 
 
 class Deduction(Ruling):

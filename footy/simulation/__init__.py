@@ -1,0 +1,1 @@
+"""Real and simulated tables and brackets. Only `simulate` loads Numba."""

@@ -1,0 +1,51 @@
+"""What-if results."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from footy.errors import InputError
+from footy.evidence import Evidence
+from footy.limits import MOST_GIVEN_RESULTS, MOST_GOALS
+from footy.simulation.matches import Match, not_a_team
+
+
+class Given(NamedTuple):
+    """The score after 90 minutes of the next meeting at `home`'s ground or, if none is left, anywhere."""
+
+    home: str
+    away: str
+    home_goals: int
+    away_goals: int
+
+
+class Suppositions:
+    """Given results that are waiting for their match. Each stage in turn takes those that it can."""
+
+    def __init__(self, evidence: Evidence, given: Iterable[Given]) -> None:
+        self._teams = evidence.teams
+        self._waiting = list(given)
+        if len(self._waiting) > MOST_GIVEN_RESULTS:
+            raise InputError(f"At most {MOST_GIVEN_RESULTS} results can be given.")
+        for result in self._waiting:
+            for name in {result.home, result.away} - set(self._teams):
+                raise InputError(not_a_team(evidence, name))
+            if not all(0 <= goals <= MOST_GOALS for goals in result[2:]):
+                raise InputError(f"A side can be given 0 to {MOST_GOALS} goals.")
+
+    def apply(self, matches: Iterable[Match]) -> list[Match]:
+        matches = list(matches)
+        self._waiting = [result for result in self._waiting if not self._play(result, matches)]
+        return matches
+
+    def refuse_leftovers(self) -> None:
+        for result in self._waiting:
+            raise InputError(f"{result.home} and {result.away} have no match left that is sure to be played.")
+
+    def _play(self, result: Given, matches: list[Match]) -> bool:
+        home, away = self._teams.index(result.home), self._teams.index(result.away)
+        left = [i for i, m in enumerate(matches) if not m.score and (m.home, m.away) in ((home, away), (away, home))]
+        if left:
+            index = min(left, key=lambda i: matches[i].home != home)
+            score = (result.home_goals, result.away_goals)
+            matches[index] = matches[index]._replace(score=score if matches[index].home == home else score[::-1])
+        return bool(left)

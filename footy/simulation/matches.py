@@ -1,0 +1,99 @@
+"""An edition's matches in the simulator's terms: teams by number, and rulings applied."""
+
+import datetime as dt
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from footy.competitions.rulings import Award, Ruling
+from footy.errors import InputError
+from footy.evidence import Evidence
+from footy.records import Score
+from footy.stages import TABLE_STAGES
+from footy.teams import suggestions
+
+UNLISTED = -1
+Pair = tuple[int, int]
+
+
+class Match(NamedTuple):
+    home: int
+    away: int
+    ground: int = 1
+    match_id: int = UNLISTED
+    stage: str = "league"
+    day: float = np.nan  # counted from today
+    score: Score | None = None
+    extra_time: Score | None = None
+    penalties: Score | None = None
+
+    @property
+    def pair(self) -> Pair:
+        return (self.home, self.away) if self.home < self.away else (self.away, self.home)
+
+
+def listed_matches(evidence: Evidence) -> list[Match]:
+    """By date, the undated last, with awarded scores in place of those on the pitch."""
+    rows, number = evidence.matches, {team: index for index, team in enumerate(evidence.teams)}
+    days = (rows["date"].to_numpy("datetime64[D]") - np.datetime64(evidence.today)) / np.timedelta64(1, "D")
+    columns = zip(
+        *([number.get(name, -1) for name in rows[side].tolist()] for side in ("home", "away")),
+        *(rows[name].tolist() for name in ("ground", "match_id", "stage")),
+        days.tolist(),
+        *(_scores(rows, figure) for figure in ("goals", "goals_et", "penalties")),
+        strict=True,
+    )
+    matches = [match for match in map(Match._make, columns) if min(match.home, match.away) >= 0]
+    for award in evidence.competition.edition(evidence.season).awards:
+        if award.date <= evidence.today and (sides := ruled_teams(evidence, award, award.home, award.away)):
+            _apply(award, (sides[0], sides[1]), matches, evidence.today)
+    return sorted(matches, key=lambda match: np.inf if match.day != match.day else match.day)
+
+
+def ruled_teams(evidence: Evidence, ruling: Ruling, *names: str) -> list[int] | None:
+    """The numbers of the teams that a ruling names, or None if the data has not brought them yet."""
+    edition = evidence.competition.edition(evidence.season)
+    numbers = {edition.team_key(team): index for index, team in enumerate(evidence.teams)}
+    missing = [name for name in names if edition.team_key(name) not in numbers]
+    if not missing:
+        return [numbers[edition.team_key(name)] for name in names]
+    if ruling.file and len(numbers) >= (edition.format.teams if edition.format else 1):
+        raise InputError(f"{ruling.file}: {not_a_team(evidence, missing[0])}")
+    return None
+
+
+def not_a_team(evidence: Evidence, name: str) -> str:
+    close = suggestions(name, evidence.teams)
+    hint = f"Did you mean {' or '.join(close)}?" if close else f"Its teams are {', '.join(evidence.teams)}."
+    return f"{name!r} is not a team of {evidence.competition.name} {evidence.season}. {hint}"
+
+
+def by_pair(matches: Iterable[Match]) -> dict[Pair, list[Match]]:
+    meetings: dict[Pair, list[Match]] = {}
+    for match in matches:
+        meetings.setdefault(match.pair, []).append(match)
+    return meetings
+
+
+def _scores(rows: pd.DataFrame, figure: str) -> list[Score | None]:
+    home, away = (rows[f"{side}_{figure}"].to_numpy(float) for side in ("home", "away"))
+    scores: list[Score | None] = [None] * len(home)
+    known = np.flatnonzero(np.isfinite(home + away))
+    for row, first, second in zip(known.tolist(), home[known].tolist(), away[known].tolist(), strict=True):
+        scores[row] = (int(first), int(second))
+    return scores
+
+
+def _apply(award: Award, sides: Pair, matches: list[Match], today: dt.date) -> None:
+    day = (award.date - today).days
+    meetings = [i for i, m in enumerate(matches) if m.stage in TABLE_STAGES and {m.home, m.away} == set(sides)]
+    # At a neutral ground, sources differ on which side is named first.
+    meetings = [i for i in meetings if matches[i].home == sides[0] or matches[i].ground != 1]
+    if not meetings:
+        matches.append(Match(*sides, day=day, score=award.score))
+        return
+    nearest = min(meetings, key=lambda i: np.nan_to_num(abs(matches[i].day - day), nan=np.inf))
+    score = award.score if matches[nearest].home == sides[0] else award.score[::-1]
+    matches[nearest] = matches[nearest]._replace(score=score)

@@ -1,0 +1,87 @@
+"""Places that real knockout fixtures reveal, where cards or lots decided or a result is missing."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from footy.competitions import Format
+from footy.competitions.bracket import Slot
+from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.tally import Tally
+from footy.simulation.ties import RealTie
+
+OPEN = -1
+
+
+def finished_teams(tally: Tally, rules: Format) -> Flags:
+    """Whether all matches of the team's group have been played."""
+    size, top = rules.group_size, rules.split_after
+    due = size * (rules.opponents or rules.meetings * (size - 1))
+    due += top * (top - 1) + (size - top) * (size - top - 1) if top else 0
+    return (np.bincount(tally.group, tally.figures["played"]) >= due)[tally.group] | tally.stopped
+
+
+def revealed_places(tally: Tally, rules: Format, rounds: Sequence[Sequence[RealTie]]) -> tuple[Ints, list[int]]:
+    """Each team's place where the fixtures fix it, else OPEN; and the teams whose fixtures fit no place."""
+    placed = np.full(len(tally.group), OPEN, dtype=np.int32)
+    if not any(rounds):
+        return placed, []
+    reach = _reach(tally, rules)
+    allowed: dict[int, set[int]] = {}
+    for depth, ties in enumerate(rounds):
+        for tie in ties:
+            for team, places in zip(tie.pair, _entry_places(tally, rules, reach, depth, tie), strict=True):
+                allowed.setdefault(team, places)
+    misfits = [team for team, places in allowed.items() if not places]
+    for team in sorted(allowed, key=lambda team: (len(allowed[team]), tally.best[team])):
+        if allowed[team] != reach[team]:
+            free = allowed[team] - set(placed[tally.group == tally.group[team]].tolist())
+            placed[team] = min(sorted(free), key=lambda place: _distance(tally, team, [place]), default=OPEN)
+    return placed, misfits
+
+
+def fill_places(tally: Tally, placed: Ints) -> Ints:
+    """A place for everyone: the placed keep theirs, and the rest follow the table and then the alphabet."""
+    places = placed.copy()
+    for group in np.unique(tally.group):
+        members = np.flatnonzero(tally.group == group)
+        rest = members[placed[members] == OPEN]
+        free = np.setdiff1d(np.arange(len(members)), placed[members])
+        places[rest[np.argsort(tally.best[rest], kind="stable")]] = free
+    return places
+
+
+def _reach(tally: Tally, rules: Format) -> list[set[int]]:
+    finished = finished_teams(tally, rules)
+    return [
+        set(range(best, worst + 1) if done else range(rules.group_size))
+        for best, worst, done in zip(tally.best, tally.worst, finished, strict=True)
+    ]
+
+
+def _entry_places(
+    tally: Tally, rules: Format, reach: list[set[int]], depth: int, tie: RealTie
+) -> list[set[int]]:
+    """The places from which each side can have come into this tie."""
+    earlier = [slot for ties in rules.ties[:depth] for sides in ties for slot in sides if slot.kind != "winner"]
+
+    def through(team: int, slots: Iterable[Slot]) -> set[int]:
+        entries = (entry for slot in slots for entry in (earlier if slot.kind == "winner" else [slot]))
+        return reach[team] & {p for entry in entries if tally.group[team] in entry.groups for p in entry.places}
+
+    fits = [
+        [through(team, [slot]) for team, slot in zip(tie.pair, sides, strict=True)]
+        for written in rules.ties[depth]
+        for sides in (written, written[::-1])
+        if rules.knockout[depth].pairing == "bracket"
+    ]
+    fits = [fit for fit in fits if all(fit)]
+    if not fits:
+        return [through(team, (slot for sides in rules.ties[depth] for slot in sides)) for team in tie.pair]
+    misses = [sum(_distance(tally, *side) for side in zip(tie.pair, fit, strict=True)) for fit in fits]
+    nearest = [fit for fit, miss in zip(fits, misses, strict=True) if miss == min(misses)]
+    return [set().union(*places) for places in zip(*nearest, strict=True)]
+
+
+def _distance(tally: Tally, team: int, places: Iterable[int]) -> int:
+    return min(max(tally.best[team] - place, place - tally.worst[team], 0) for place in places)

@@ -1,0 +1,129 @@
+"""Where an edition stands: all that has been decided, and all that is left to play."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from footy.competitions import Edition, Format
+from footy.errors import CannotForecast
+from footy.evidence import Evidence
+from footy.simulation import placing, schedule
+from footy.simulation.given import Given, Suppositions
+from footy.simulation.kernel.ranking import Ints
+from footy.simulation.matches import UNLISTED, Match, listed_matches
+from footy.simulation.progress import opening_tally, through_split
+from footy.simulation.tally import Tally
+from footy.simulation.ties import RealTie, real_deciders, real_rounds
+
+
+@dataclass(frozen=True)
+class Situation:
+    teams: tuple[str, ...]
+    edition: Edition
+    rules: Format
+    title_by_table: bool
+    tally: Tally  # with every table match that is sure to be played, finished or not
+    after_split: list[Match]  # while the split is open: played only by teams that end in the same half
+    rounds: list[list[RealTie]]
+    deciders: list[RealTie]
+    placed: Ints  # each team's final place where that is known, else placing.OPEN
+
+    @property
+    def remaining(self) -> list[Match]:
+        return [match for match in self.tally.matches if not match.score]
+
+    @property
+    def has_stand_in_fixtures(self) -> bool:
+        return bool(self.rules.opponents) and any(match.match_id == UNLISTED for match in self.remaining)
+
+
+def assess(evidence: Evidence, given: Iterable[Given] = ()) -> Situation:
+    edition = evidence.competition.edition(evidence.season)
+    rules = _playable_format(evidence, edition)
+    suppositions = Suppositions(evidence, given)
+    matches = listed_matches(evidence)
+    tally, after_split = _table_stage(evidence, rules, matches, suppositions)
+    rounds = [
+        [replace(tie, legs=tuple(suppositions.apply(tie.legs))) if tie.winner is None else tie for tie in ties]
+        for ties in real_rounds(evidence, rules, matches)
+    ]
+    suppositions.refuse_leftovers()
+    title_by_table = rules.groups == 1 and (evidence.competition.kind == "league" or not rules.knockout)
+    deciders, placed = real_deciders(evidence, rules, matches), _placed(evidence, rules, tally, rounds)
+    return Situation(evidence.teams, edition, rules, title_by_table, tally, after_split, rounds, deciders, placed)
+
+
+def _playable_format(evidence: Evidence, edition: Edition) -> Format:
+    title, rules = f"{evidence.competition.name} {evidence.season}", edition.format
+    if rules is None:
+        raise CannotForecast(
+            f"footy cannot forecast the season of {title}: it has no file for its format. Its matches are still "
+            f"forecast. To add one, write a [format] in competitions/{evidence.competition.slug}.toml."
+        )
+    if len(evidence.teams) != rules.teams:
+        raise CannotForecast(f"{title} has {rules.teams} teams, but its data names {len(evidence.teams)}.")
+    sizes = Counter(evidence.groups.values())
+    if rules.groups > 1 and "" in sizes:
+        raise CannotForecast(
+            f"The data of {title} gives no group for {sizes['']} of its teams. Import fixtures with a group column."
+        )
+    if rules.groups > 1 and set(sizes.values()) != {rules.group_size}:
+        found = ", ".join(f"{size} in {group}" for group, size in sorted(sizes.items()))
+        raise CannotForecast(f"{title} has {rules.groups} groups of {rules.group_size}, but its data has {found}.")
+    return rules
+
+
+def _table_stage(
+    evidence: Evidence, rules: Format, matches: list[Match], suppositions: Suppositions
+) -> tuple[Tally, list[Match]]:
+    edition, teams = evidence.competition.edition(evidence.season), evidence.teams
+
+    def ground(home: int, away: int) -> int:
+        return edition.ground(teams[home], teams[away], None, "group") if rules.neutral else 1
+
+    tally, after = opening_tally(evidence, matches)
+    if tally.stopped:
+        tally, _ = through_split(tally, after)
+        return replace(tally, matches=[match for match in tally.matches if match.score]), []
+    if rules.opponents:
+        before = schedule.league_phase(tally.matches, rules, ground)
+    else:
+        before = schedule.round_robin(tally.matches, tally.group, rules.meetings, ground)
+    tally, top = through_split(replace(tally, matches=suppositions.apply(before)), after)
+    if not rules.split_after:
+        return tally, []
+    pairs = [(i, j) for i, j in combinations(range(rules.teams), 2) if top is None or top[i] == top[j]]
+    unlisted = schedule.after_split(pairs, tally.matches, rules.meetings, ground)
+    if top is None:
+        return tally, unlisted
+    return replace(tally, matches=suppositions.apply([*tally.matches, *unlisted])), []
+
+
+def _placed(evidence: Evidence, rules: Format, tally: Tally, rounds: list[list[RealTie]]) -> Ints:
+    if rules.seeds:
+        return _seeded(evidence, rules)
+    placed, misfits = placing.revealed_places(tally, rules, rounds)
+    for team in misfits:
+        raise CannotForecast(
+            f"{evidence.teams[team]} has a knockout tie in {evidence.competition.name} {evidence.season}, but is "
+            f"in place {tally.best[team] + 1} of its table. A result, a deduction or the format must be wrong."
+        )
+    finished = placing.finished_teams(tally, rules)
+    if not finished.any():
+        return placed
+    # One team left over from a tie has its place too.
+    level = (tally.best[:, None] == tally.best) & (tally.group[:, None] == tally.group)
+    alone = finished & ((level & (placed == placing.OPEN)).sum(axis=1) == 1)
+    return np.where(alone, placing.fill_places(tally, placed), placed)
+
+
+def _seeded(evidence: Evidence, rules: Format) -> Ints:
+    key = evidence.competition.edition(evidence.season).team_key
+    seeds = [key(name) for name in rules.seeds]
+    for team in evidence.teams:
+        if key(team) not in seeds:
+            raise CannotForecast(f"format.seeds of {evidence.competition.name} lacks {team}.")
+    return np.array([seeds.index(key(team)) for team in evidence.teams], dtype=np.int32)

@@ -1,0 +1,39 @@
+"""A table that splits into two halves, as the Scottish Premiership's does."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from footy.competitions import Format
+from footy.simulation.kernel.ranking import Flags
+from footy.simulation.matches import Match, Pair
+from footy.simulation.tally import Tally
+
+
+def partition(matches: Sequence[Match], rules: Format) -> tuple[list[Match], list[Match]]:
+    """The meetings before the split and those after it.
+
+    Fixtures after the split give its outcome away, so they are dropped until results have decided it.
+    """
+    met: Counter[Pair] = Counter()
+    before: list[Match] = []
+    after: list[Match] = []
+    for match in matches:
+        met[match.pair] += 1
+        (before if met[match.pair] <= rules.meetings else after).append(match)
+    return before, after if is_reached(before, after, rules) else []
+
+
+def is_reached(before: Sequence[Match], after: Sequence[Match], rules: Format) -> bool:
+    due = rules.meetings * rules.teams * (rules.teams - 1) // 2
+    return sum(match.score is not None for match in before) >= due or any(match.score for match in after)
+
+
+def top_half(at_split: Tally, after: Sequence[Match], places: int) -> Flags | None:
+    """Who is in the top half. Teams that meet after the split share a half; None while a tie is open."""
+    linked = np.arange(len(at_split.group))
+    for match in after:
+        linked[linked == linked[match.home]] = linked[match.away]
+    below_line = np.bincount(linked, at_split.best + at_split.worst - (2 * places - 1))[linked]
+    return next((top for top in (below_line < 0, below_line <= 0) if top.sum() == places), None)
