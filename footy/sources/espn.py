@@ -12,7 +12,7 @@ from footy.records import Batch, Listing, Market, Score, SetAside, Status
 from footy.sources.batches import as_hinted
 from footy.sources.books import book_fault, price_frame
 from footy.sources.files.numbers import read_number
-from footy.sources.files.prices import read_price
+from footy.sources.files.prices import read_prices
 from footy.sources.hints import Hints
 from footy.sources.replies import (
     Goals,
@@ -183,7 +183,7 @@ def _add_prices(prices: list[tuple], listing: int, event: _Event, hints: Hints) 
             closing = event.state == "in" and all(quote.in_play for quote in quotes)
             if len(quotes) < len(offered) or not (closing or _status(event) == "scheduled"):
                 continue
-            book = [read_price(quote.price) for quote in quotes]
+            book = read_prices([quote.price for quote in quotes])
             line = read_number(quotes[0].line.lstrip("o")) if market == "over-under" else math.nan
             if fault := book_fault(book):
                 faults.append(f"{odds.bookmaker} {market}: {fault}")

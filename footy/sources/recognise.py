@@ -3,11 +3,11 @@
 from footy.errors import InputError
 from footy.limits import MOST_FILE_BYTES
 from footy.records import Batch
-from footy.sources import files, football_data, openfootball, polymarket, wikipedia
+from footy.sources import espn, files, football_data, openfootball, polymarket, the_odds_api, wikipedia
 from footy.sources.hints import Hints
 from footy.sources.replies import is_json
 
-_REPLY_PARSERS = (openfootball, polymarket, wikipedia)
+_REPLY_PARSERS = (openfootball, espn, the_odds_api, polymarket, wikipedia)
 
 
 def read_document(data: bytes, hints: Hints) -> Batch:

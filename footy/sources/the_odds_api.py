@@ -12,7 +12,7 @@ from footy.errors import InputError
 from footy.records import Batch, Outright, SetAside
 from footy.sources.batches import as_hinted
 from footy.sources.books import book_fault, price_frame, winner_book_fault
-from footy.sources.files.prices import read_price
+from footy.sources.files.prices import read_prices
 from footy.sources.hints import Hints
 from footy.sources.replies import Moment, Name, json_mentions, listing_at, load_json, sound_items
 from footy.sources.vocabulary import is_placeholder
@@ -78,9 +78,9 @@ def _books(event: _Event, key: str) -> Iterator[tuple[str, dt.datetime, dict[str
     for title, firm in {firm.title: firm for firm in reversed(event.bookmakers)}.items():
         for market in firm.markets:
             if market.key == key:
-                book = {outcome.name: outcome.price for outcome in market.outcomes}
-                if all(abs(price) >= 100 and price.is_integer() for price in book.values()):
-                    book = {name: read_price(f"{price:+.0f}") for name, price in book.items()}  # American
+                # They are American if the request asked for that.
+                prices = read_prices([f"{outcome.price:g}" for outcome in market.outcomes])
+                book = dict(zip((outcome.name for outcome in market.outcomes), prices, strict=True))
                 yield title, market.last_update or firm.last_update, book
 
 

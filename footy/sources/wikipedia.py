@@ -91,7 +91,7 @@ def _boxes(soup: BeautifulSoup, title: str) -> Iterator[tuple[Tag, list[str]]]:
 
 def _stated_zone(soup: BeautifulSoup) -> dt.tzinfo | None:
     """From "All times are local, AST (UTC+3)", if the article names one offset only."""
-    notes = [note for tag in soup.select("p, dd") for note in _TIMES_NOTE.findall(tag.get_text())]
+    notes = _TIMES_NOTE.findall(soup.get_text())
     offsets = {offset for note in notes for offset in _OFFSET.findall(note) or [""]}
     return read_zone(offsets.pop()) if len(offsets) == 1 else None
 

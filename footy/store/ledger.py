@@ -98,15 +98,26 @@ def begin_run(connection: Connection, source: str, now: dt.datetime) -> int:
         """,
         [source, stored_time(now)],
     ).fetchall()
-    connection.execute("DELETE FROM internal.source_runs WHERE source = ? AND run <= ?", [source, run - RUNS_KEPT])
+    connection.execute(
+        "DELETE FROM internal.source_runs WHERE source = ? AND run <= ?", [source, run - RUNS_KEPT]
+    )
     return run
 
 
 def end_run(
-    connection: Connection, source: str, run: int, requests: int, changed: bool, error: str | None, note: str | None
+    connection: Connection,
+    source: str,
+    run: int,
+    requests: int,
+    changed: bool,
+    error: str | None,
+    note: str | None,
 ) -> None:
     connection.execute(
-        "UPDATE internal.source_runs SET requests = ?, changed = ?, error = ?, note = ? WHERE source = ? AND run = ?",
+        """
+        UPDATE internal.source_runs SET requests = ?, changed = ?, error = ?, note = ?
+        WHERE source = ? AND run = ?
+        """,
         [requests, changed, error, note, source, run],
     )
 

@@ -48,7 +48,7 @@ class Handler(BaseHTTPRequestHandler):
 class FileServer(ThreadingHTTPServer):
     """Serves `routes`, then the first of `folders` that has the path, then `fallback`.
 
-    All three may be changed while it runs. An answer is bytes, a Path, a status, or a function of the Handler.
+    All three may change while it runs. An answer is bytes, a Path, a status, or a function of the Handler.
     """
 
     def __init__(self, *folders, routes=None, fallback=404):

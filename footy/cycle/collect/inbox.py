@@ -1,0 +1,70 @@
+"""Replies on their way into the store.
+
+A reply is saved as soon as it arrives, so a run that is killed neither loses it nor downloads it again.
+"""
+
+import datetime as dt
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from footy.errors import StoreError
+
+
+@dataclass(frozen=True)
+class Download:
+    at: dt.datetime
+    pages: list[bytes]  # none if the document has not changed
+    redirected: bool
+    etag: str | None
+    last_modified: str | None
+
+
+def _folder(home: Path, source: str) -> Path:
+    return home / "inbox" / source
+
+
+@contextmanager
+def source_lock(home: Path, source: str) -> Iterator[None]:
+    """Keeps two processes from asking one source for the same thing."""
+    from filelock import FileLock
+
+    lock = FileLock(_folder(home, source) / "lock")
+    try:
+        lock.acquire()
+    except OSError as error:
+        raise StoreError(f"{home} cannot be written: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Inbox:
+    def __init__(self, home: Path, source: str) -> None:
+        self._folder = _folder(home, source)
+
+    def put(self, key: str, download: Download) -> None:
+        head = vars(download) | {"at": download.at.isoformat(), "pages": list(map(len, download.pages))}
+        self._path(key).write_bytes(b"".join([json.dumps(head).encode(), b"\n", *download.pages]))
+
+    def get(self, key: str) -> Download | None:
+        """None also for a file that was not written whole."""
+        try:
+            with self._path(key).open("rb") as file:
+                head = json.loads(file.readline())
+                pages = [file.read(size) for size in head["pages"]]
+        except (FileNotFoundError, ValueError):
+            return None
+        if list(map(len, pages)) != head["pages"]:
+            return None
+        return Download(**head | {"at": dt.datetime.fromisoformat(head["at"]), "pages": pages})
+
+    def discard(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.reply"
