@@ -13,8 +13,8 @@ _PLAIN_LETTERS = str.maketrans(
 # Only on Latin letters: in other scripts a mark makes another letter.
 _ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _APOSTROPHES = re.compile(r"['’‘ʼ`´\u200b-\u200f\u2060\ufeff\xad]")
-# A leading AFC stays, since AFC Wimbledon is not Wimbledon.
-_FILLER = re.compile(r"\b(?:a\.?f\.?c\.?$|(?:f\.?c|c\.?f|f\.?k|football club|and|the)\b)|&")
+# AFC Wimbledon is not Wimbledon, and Paris FC is not the club that people call Paris.
+_FILLER = re.compile(r"\b(?:a\.?f\.?c\.?$|(?<!^paris )(?:f\.?c|c\.?f|f\.?k|football club|and|the)\b)|&")
 _SHORT_FORMS = {"united": "utd", "saint": "st"}
 _SEPARATORS = re.compile(r'[\s.,/()"_\-‐‑–—]+')
 _SPACE_BESIDE_LETTER = re.compile(r"(?<!\d) | (?!\d)")
@@ -46,7 +46,7 @@ def _likeness(name: str, other: str) -> float:
     letters = difflib.SequenceMatcher(None, name_key(name), name_key(other)).ratio()
     fewer, more = sorted((_words(name), _words(other)), key=len)
     abbreviates = bool(fewer) and all(any(_same_start(a, b) for b in more) for a in fewer)
-    return letters + _LEAST_LIKENESS * abbreviates
+    return max(letters, _LEAST_LIKENESS + letters / 4) if abbreviates else letters
 
 
 def _same_start(word: str, other: str) -> bool:
