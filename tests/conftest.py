@@ -6,7 +6,6 @@ from hypothesis import settings
 
 from footy.settings import Sources
 from footy.workspace import Workspace
-from tests.support.archive import load_archive
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -44,6 +43,8 @@ def workspace(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def archive(shared, tmp_path_factory):
     """Every season file and tournament, published. Tests only read it."""
+    from tests.support.archive import load_archive
+
     workspace = Workspace(tmp_path_factory.mktemp("archive"))
     load_archive(workspace, shared)
     return workspace

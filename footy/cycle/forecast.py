@@ -43,7 +43,10 @@ def forecast(
     from footy.store.projections import add_projections
 
     outcomes = list(spread(run, [job for _, job in plans]))
-    redone = [stale._replace(problem=done.problem) for (stale, _), done in zip(plans, outcomes, strict=True)]
+    redone = [
+        stale._replace(problem=done.problem, failed=done.failed)
+        for (stale, _), done in zip(plans, outcomes, strict=True)
+    ]
     with workspace.store.writing() as connection:
         now = workspace.now()  # a forecast is made when it is written, however long it took
         for stale, done in zip(redone, outcomes, strict=True):

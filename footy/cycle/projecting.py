@@ -1,22 +1,25 @@
 """Fitting a model and simulating an edition: the work of the forecast step, apart from the store."""
 
 import datetime as dt
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from footy.errors import CannotForecast
+from footy.errors import CannotForecast, FootyError
 from footy.evidence import Evidence
 from footy.models import load_model
 from footy.outlook import MATCH_FORECAST_COLUMNS
 from footy.projection import Projection
-from footy.simulation.simulate import Given, simulate
+from footy.simulation.given import Given
+from footy.simulation.simulate import simulate
 from footy.stages import TABLE_STAGES
 
 _REPLAY_RUNS = 20_000
 _MATCHES_WATCHED = 24
+_log = logging.getLogger(__name__)
 
 
 def project(
@@ -65,6 +68,7 @@ class Done:
     replays: list[Projection] = field(default_factory=list)
     live: Projection | None = None
     problem: str | None = None
+    failed: bool = False
 
 
 def run(job: Job) -> Done:
@@ -78,15 +82,16 @@ def run(job: Job) -> Done:
             done.matches = forecasts.loc[forecasts["match_id"].isin(job.match_ids), MATCH_FORECAST_COLUMNS]
         done.live = _fit(evidence, job.model)
         done.live = with_simulation(done.live, evidence, job.runs)
-    except CannotForecast as error:
-        done.problem = str(error)
-    if done.live and done.live.simulation:
         for day in job.replay_days:
             with suppress(CannotForecast):
-                past = evidence.as_of(day)
-                fitted = _fit(past, job.model)
-                simulation = simulate(past, fitted.outlook, runs=min(job.runs, _REPLAY_RUNS))
-                done.replays.append(replace(fitted, simulation=simulation))
+                done.replays.append(project(evidence.as_of(day), job.model, min(job.runs, _REPLAY_RUNS)))
+    except CannotForecast as error:
+        done.problem = str(error)
+    except Exception as error:
+        # One competition's fault must not cost the others their forecasts before kick-off.
+        if not isinstance(error, FootyError):
+            _log.exception("%s failed on %s", job.model, evidence.competition.slug)
+        done.problem, done.failed = str(error) or repr(error), True
     return done
 
 

@@ -28,7 +28,7 @@ def refresh(
         collected = []
         for source in enabled_sources(workspace):
             announce(f"Collecting from {source}")
-            collected.append(collect(workspace, source, competitions))
+            collected.append(collect(workspace, source, competitions, manual=True))
         try:
             announce("Forecasting")
             forecasts = forecast(workspace, competitions, spread_for(workspace.settings))

@@ -20,7 +20,7 @@ def score(workspace: Workspace) -> int:
             if edition not in revisions or slug not in known:
                 continue
             job = work.Work(*edition, "scores", work.digest(stored.contents, revisions[edition]))
-            if done.get(job.key) != job:
+            if not work.is_done(job, done):
                 [evidence] = load_editions(connection, known[slug], [season], workspace.today(known[slug]))
                 forecasts = standing_forecasts(connection, edition).drop(columns=["competition", "season"])
                 scores = score_forecasts(forecasts, evidence.matches)

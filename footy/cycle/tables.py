@@ -6,6 +6,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.competitions import Competition
+from footy.errors import InputError
 from footy.simulation.table import standings
 from footy.store import work
 from footy.store.editions import StoredEdition, stored_editions
@@ -31,20 +32,23 @@ def update_tables(workspace: Workspace, connection: Connection) -> None:
     for edition in editions:
         inputs = edition_inputs(workspace, known[edition.competition], edition)
         job = work.Work(edition.competition, edition.season, _WORK, inputs)
-        if done.get(job.key) != job:
+        if not work.is_done(job, done):
             stale[edition.competition].append(job)
     if not stale:
         return
-    tables = [
-        standings(evidence).assign(competition=slug, season=evidence.season)
-        for slug, jobs in stale.items()
-        for evidence in load_editions(
-            connection, known[slug], [job.season for job in jobs], workspace.today(known[slug])
-        )
-    ]
-    jobs = [job for jobs in stale.values() for job in jobs]
-    replace_standings(connection, [(job.competition, job.season) for job in jobs], pd.concat(tables))
-    work.record(connection, jobs)
+    tables, redone = [], []
+    for slug, jobs in stale.items():
+        seasons, today = [job.season for job in jobs], workspace.today(known[slug])
+        for job, evidence in zip(jobs, load_editions(connection, known[slug], seasons, today), strict=True):
+            try:
+                tables.append(standings(evidence).assign(competition=slug, season=job.season))
+                redone.append(job)
+            except InputError as error:  # a user's deduction or award names no team of this season
+                redone.append(job._replace(problem=str(error), failed=True))
+    if tables:
+        editions_redone = [(job.competition, job.season) for job in redone if not job.failed]
+        replace_standings(connection, editions_redone, pd.concat(tables))
+    work.record(connection, redone)
 
 
 def edition_inputs(workspace: Workspace, competition: Competition, edition: StoredEdition) -> str:

@@ -15,7 +15,8 @@ from footy.models import model_names
 from footy.projection import Projection
 from footy.reports.given import read_given
 from footy.reports.selection import select_evidence
-from footy.simulation.result import Given, Simulation
+from footy.simulation.given import Given
+from footy.simulation.result import Simulation
 from footy.store.roster import Spellings
 from footy.workspace import Workspace
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from footy.errors import InputError
 from footy.limits import MOST_GIVEN_RESULTS, MOST_GOALS
-from footy.simulation.result import Given
+from footy.simulation.given import Given
 from footy.teams import name_key, suggestions
 
 _RESULT = re.compile(r"(\S.{0,99}?) (\d{1,4}) ?[-–—:] ?(\d{1,4}) (\S.{0,99})")

@@ -62,6 +62,8 @@ def _fill_gaps(match: Listing, other: Listing) -> None:
         match.kickoff = other.kickoff
     if match.date is None:
         match.date = other.date
+    if match.goals is None and match.status == other.status:  # "3-1 aet" leaves out the score after 90
+        match.goals = other.goals
     for name in _DETAILS + (_SCORE_DETAILS if other.goals == match.goals else ()):
         if getattr(match, name) is None:
             setattr(match, name, getattr(other, name))

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
@@ -19,6 +19,7 @@ class Work(NamedTuple):
     inputs: str
     covered_until: dt.date | None = None
     problem: str | None = None
+    failed: bool = False
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -32,6 +33,10 @@ def digest(*inputs: object) -> str:
 def work_done(connection: Connection) -> dict[tuple[str, str, str], Work]:
     rows = (Work(*row) for row in connection.execute("FROM internal.work_done").fetchall())
     return {row.key: row for row in rows}
+
+
+def is_done(job: Work, done: Mapping[tuple[str, str, str], Work]) -> bool:
+    return job.key in done and done[job.key].inputs == job.inputs
 
 
 def record(connection: Connection, finished: Sequence[Work]) -> None:

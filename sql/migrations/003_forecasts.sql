@@ -5,7 +5,8 @@ CREATE TABLE internal.work_done (
     work VARCHAR NOT NULL, -- "standings", "scores", or a model's name
     inputs VARCHAR NOT NULL,
     covered_until DATE, -- a model has forecast the matches up to this day
-    problem VARCHAR -- why the work could not be done, or only in part
+    problem VARCHAR, -- why the work could not be done, or only in part
+    failed BOOLEAN NOT NULL -- the problem is a fault, and not just something that the data lacks
 );
 
 CREATE TABLE internal.standings (

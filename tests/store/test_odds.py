@@ -1,0 +1,75 @@
+import pytest
+
+from footy.records import AVERAGE, BEST, PINNACLE, POLYMARKET, Batch, Outright
+from tests.support.batches import listing, load, priced, rows, utc
+
+BENCHMARK = "SELECT early_home_odds, closing_home_odds FROM benchmark_odds"
+HISTORY = "SELECT taken_at::VARCHAR, home_odds FROM odds ORDER BY taken_at"
+
+
+def fixture(goals=None):
+    return listing("Celtic", "Hearts", "2026-04-25", goals, kickoff=utc("2026-04-25T14:00"))
+
+
+def test_a_price_is_recorded_each_time_that_it_moves(workspace):
+    for day, price in [(20, 1.5), (21, 1.5), (22, 1.6), (23, 1.5)]:
+        load(workspace, priced("espn", fixture(), ("A", (price, 4, 6))), now=f"2026-04-{day}")
+    assert rows(workspace, HISTORY) == [
+        ("2026-04-20 00:00:00", 1.5),
+        ("2026-04-22 00:00:00", 1.6),
+        ("2026-04-23 00:00:00", 1.5),
+    ]
+
+
+def test_loading_twice_changes_and_publishes_nothing(workspace):
+    def batch():
+        return priced(
+            "football-data", fixture((1, 0)), (AVERAGE, (1.5, 4, 6)), (AVERAGE, (1.4, 4, 7), "closing")
+        )
+
+    assert load(workspace, batch()).prices == 2
+    assert workspace.store.publish()
+    summary = load(workspace, batch(), now="2026-08-01")
+    assert (summary.added, summary.changed, summary.prices, summary.anything_new) == (0, 0, 0, False)
+    assert not workspace.store.publish()
+
+
+def test_untimed_prices_count_from_the_match_day_and_from_kickoff(workspace):
+    load(
+        workspace, priced("football-data", fixture((1, 0)), ("A", (1.5, 4, 6)), ("A", (1.4, 4, 7), "closing"))
+    )
+    assert rows(workspace, HISTORY) == [("2026-04-24 23:00:00", 1.5), ("2026-04-25 14:00:00", 1.4)]
+
+
+def test_the_average_is_the_benchmark_and_best_prices_stay_out_of_it(workspace):
+    books = [
+        (name, (price, 4, 6), "closing") for name, price in [(AVERAGE, 1.5), (PINNACLE, 1.55), (BEST, 1.6)]
+    ]
+    load(workspace, priced("football-data", fixture((1, 0)), *books))
+    assert rows(workspace, BENCHMARK) == [(None, 1.5)]
+
+
+def test_the_close_is_the_last_price_before_kickoff_and_never_one_in_play(workspace):
+    for time, a, b in [("24T12:00", 2.0, 2.0), ("25T13:55", 1.5, 3.0), ("25T14:30", 1.1, 1.1)]:
+        books = [(name, (price, 4, 6), f"2026-04-{time}") for name, price in (("A", a), ("B", b))]
+        load(workspace, priced("the-odds-api", fixture(), *books))
+    load(workspace, priced("polymarket", fixture(), (POLYMARKET, (9, 4, 1.5), "2026-04-25T13:59")))
+    assert rows(workspace, BENCHMARK) == [(2.0, pytest.approx(1 / ((1 / 1.5 + 1 / 3) / 2)))]
+
+
+def test_an_outright_book_is_kept_whole_each_time_that_it_moves(workspace):
+    def book(brazil):
+        teams = [listing("Brazil", "France", "2026-06-20", None, "world-cup", "2026")]
+        prices = [
+            Outright("world-cup", "2026", "winner", t, "A", p) for t, p in (("Brazil", brazil), ("France", 6))
+        ]
+        return Batch("user", teams, outrights=prices)
+
+    for day, brazil in [(1, 5), (2, 5), (3, 4)]:
+        load(workspace, book(brazil), now=f"2026-06-0{day}")
+    assert rows(workspace, "SELECT day(taken_at), team, odds FROM outright_odds ORDER BY ALL") == [
+        (1, "Brazil", 5),
+        (1, "France", 6),
+        (3, "Brazil", 4),
+        (3, "France", 6),
+    ]
