@@ -1,0 +1,101 @@
+"""From evidence to match forecasts and a season's outlook."""
+
+import datetime as dt
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from footy.evidence import Evidence
+from footy.models.divisions import (
+    Campaign,
+    Division,
+    Reach,
+    day_number,
+    forecast_seasons,
+    read_current_campaign,
+)
+from footy.models.goals import expected_goals
+from footy.models.odds_ratings.seasons import Ratings, goals_from, prepare, rate
+from footy.models.odds_ratings.settings import TUNED, Settings
+from footy.models.odds_ratings.signals import TYPICAL_PACE
+from footy.outlook import Outlook
+from footy.scoring.margins import remove_margin
+
+REACH = Reach(own=5, neighbours=2)
+
+_SIDES = ["home", "draw", "away"]
+_PRICE_LIFE = dt.timedelta(days=21)  # an older price was for a match that has since been put off
+
+
+def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
+    return forecast_seasons(evidence, since, REACH, lambda campaign: _rate(evidence, campaign).match_goals)
+
+
+def outlook(evidence: Evidence) -> Outlook:
+    """Current prices count twice: for their own fixtures, and as news of the teams."""
+    campaign, odds = read_current_campaign(evidence, REACH), _current_odds(evidence)
+    campaign = replace(campaign, current=_with_odds(campaign.current, odds))
+    goals = expected_goals(remove_margin(odds))
+    return replace(
+        look_ahead(_rate(evidence, campaign), len(evidence.teams), day_number(evidence.today), TUNED),
+        priced={
+            int(match): (home, away) for match, (home, away) in zip(odds.index, goals.tolist(), strict=True)
+        },
+        note=_note(campaign),
+    )
+
+
+def look_ahead(ratings: Ratings, teams: int, today: int, settings: Settings) -> Outlook:
+    """The outlook of the first `teams` teams. Strengths are goals a match better than the average team."""
+    horizon, belief = settings.horizon, ratings.supremacy
+    level, form, venue = belief.mean[:-1].reshape(3, -1)[:, :teams]
+    rested = np.maximum(today - ratings.track.last_day[:teams], 0)
+    strength = horizon.level_kept * level + horizon.form_kept * form * np.exp(
+        -settings.supremacy.form_decay * rested
+    )
+    supremacy = strength[:, None] - strength
+    home_advantage = belief.mean[-1] + venue[:, None] + venue
+    pace = ratings.pace.mean[-1] + ratings.pace.mean[:teams, None] + ratings.pace.mean[:teams]
+    sd = TYPICAL_PACE * horizon.spread * np.sqrt(belief.level_variance() + belief.doubt)[:teams]
+    return Outlook(
+        strength=TYPICAL_PACE * (strength - strength.mean()),
+        strength_sd=sd,
+        at_home=goals_from(supremacy + home_advantage, pace, settings.reading),
+        neutral=goals_from(supremacy, pace, settings.reading),
+        spread=sd,
+        drift=horizon.drift,
+    )
+
+
+def _rate(evidence: Evidence, campaign: Campaign) -> Ratings:
+    *earlier, current = prepare([*campaign.earlier, campaign.current])
+    if rules := evidence.competition.edition(campaign.current.season).format:
+        current = replace(current, meetings=rules.table_matches / (rules.teams - 1))
+    *_, ratings = rate([*earlier, current], TUNED)
+    return ratings
+
+
+def _current_odds(evidence: Evidence) -> pd.DataFrame:
+    """The latest decimal odds of each fixture still to be played, by match_id."""
+    prices, matches = evidence.prices, evidence.matches
+    if prices.empty:
+        return pd.DataFrame(columns=_SIDES, dtype=float)
+    unplayed = prices["match_id"].isin(matches.loc[~matches["finished"], "match_id"])
+    fresh = prices["taken_at"] >= pd.Timestamp(evidence.today - _PRICE_LIFE, tz="UTC")
+    prices = prices[unplayed & fresh & (prices["market"] == "1x2") & (prices[_SIDES] > 1).all(axis=1)]
+    return prices.drop_duplicates("match_id", keep="last").set_index("match_id")[_SIDES]
+
+
+def _with_odds(division: Division, odds: pd.DataFrame) -> Division:
+    by_match, figures = odds.reindex(division.match_id), dict(division.figures)
+    for side in _SIDES:
+        figures[f"close_{side}"] = np.where(by_match[side].isna(), figures[f"close_{side}"], by_match[side])
+    return replace(division, figures=figures)
+
+
+def _note(campaign: Campaign) -> str:
+    divisions = [*campaign.earlier, campaign.current]
+    played = sum(division.results.sum() for division in divisions)
+    priced = sum(np.isfinite(division.figures["close_home"]).sum() for division in divisions)
+    return f"Rated from {played:.0f} results and the prices of {priced} matches."

@@ -1,0 +1,113 @@
+"""Rating a run of seasons, each from where the last one ended."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from footy.models.divisions import Campaign, Division, Ints, origins
+from footy.models.odds_ratings import kalman, stakes, summer
+from footy.models.odds_ratings.settings import Reading, Settings
+from footy.models.odds_ratings.signals import TYPICAL_PACE, Signals, read_signals
+from footy.outlook import Floats
+
+_LEAST_PACE, _MOST_PACE = 1.4, 3.6
+_MOST_SUPREMACY_SHARE = 0.75  # of pace, so that the weaker side can always score
+
+
+@dataclass(frozen=True)
+class Season:
+    """A division with everything about it that does not depend on the settings."""
+
+    division: Division
+    signals: Signals
+    origins: Ints
+    meetings: float  # matches a team, for each opponent
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """The beliefs after a season's last match, and [match, 2] expected goals from before each."""
+
+    supremacy: kalman.Belief
+    track: kalman.Track
+    pace: kalman.Belief
+    match_goals: Floats
+
+
+def prepare(divisions: Sequence[Division]) -> list[Season]:
+    """`divisions` are those of one pool, oldest first."""
+    seasons = []
+    for division in divisions:
+        campaign = Campaign(division, [past for past in divisions if past.year < division.year])
+        meetings = stakes.usual_meetings(campaign.own_earlier)
+        seasons.append(
+            Season(division, read_signals(division.figures, division.ground), origins(campaign), meetings)
+        )
+    return seasons
+
+
+def rate(seasons: Sequence[Season], settings: Settings) -> Iterator[Ratings]:
+    endings: list[summer.Ending] = []
+    for season in seasons:
+        division = season.division
+        earlier = [ending for ending in endings if ending.division.year < division.year]
+        ratings = _rate_season(
+            season, *summer.start_season(division, season.origins, earlier, settings), settings
+        )
+        yield ratings
+        if len(division.day):
+            endings.append(
+                summer.end_season(division, ratings.supremacy, ratings.track, ratings.pace, earlier)
+            )
+
+
+def goals_from(supremacy: Floats, even_pace: Floats, reading: Reading) -> Floats:
+    """[..., 2] expected goals. `even_pace` is the pace that the match would have between equal sides."""
+    pace = even_pace + _mismatch_pace(supremacy, reading)
+    pace = TYPICAL_PACE + reading.pace_shift + reading.pace_stretch * (pace - TYPICAL_PACE)
+    pace = pace.clip(_LEAST_PACE, _MOST_PACE)
+    supremacy = supremacy.clip(-_MOST_SUPREMACY_SHARE * pace, _MOST_SUPREMACY_SHARE * pace)
+    return np.stack([pace + supremacy, pace - supremacy], axis=-1) ** 2 / 4
+
+
+def _rate_season(
+    season: Season, supremacy: kalman.Belief, pace: kalman.Belief, settings: Settings
+) -> Ratings:
+    """The filters see each match with the effect of its stakes taken out, and their forecasts get it back."""
+    division, signals, reading = season.division, season.signals, settings.reading
+    idle, lateness = stakes.idleness(division, season.meetings, settings.stakes)
+
+    keener = settings.stakes.idle_cost * (idle[:, 1] - idle[:, 0])
+    performance, noise = signals.performance(reading)
+    matches = kalman.Matches(
+        day=division.day,
+        home=division.home,
+        away=division.away,
+        away_sign=-1.0,
+        ground=division.ground,
+        lateness=lateness,
+        price=signals.market_supremacy(reading) - keener,
+        performance=performance - keener,
+        performance_noise=noise,
+        result=signals.result - keener,
+    )
+    track = kalman.track(matches, supremacy, settings.supremacy)
+    forecast = track.forecast + keener
+
+    looser = settings.stakes.idle_pace * idle.sum(axis=1)
+    extra = looser + _mismatch_pace(np.where(np.isnan(signals.price), forecast, signals.price), reading)
+    matches = matches._replace(
+        away_sign=1.0,
+        ground=np.ones_like(noise),
+        price=signals.market_pace(reading) - extra,
+        performance=signals.goals - extra,
+        performance_noise=np.full_like(noise, reading.pace_noise),
+        result=signals.goals - extra,
+    )
+    even_pace = kalman.track(matches, pace, settings.pace).forecast + looser
+    return Ratings(supremacy, track, pace, goals_from(forecast, even_pace, reading))
+
+
+def _mismatch_pace(supremacy: Floats, reading: Reading) -> Floats:
+    return reading.mismatch_pace * supremacy**2 + reading.favourite_pace * np.abs(supremacy)
