@@ -1,0 +1,1 @@
+"""Margins, scoring rules and the walk-forward backtest."""
