@@ -53,6 +53,7 @@ class Settings(BaseSettings):
     runs: int = Field(1_000_000, ge=1, le=MOST_RUNS)
     contact: str | None = None  # a URL or address for the User-Agent
     demo: bool = False
+    dashboard_host: str = "127.0.0.1"
     dask_scheduler: str | None = None  # the address of a cluster for forecasts and backtests
     sources: Sources = Sources()
 

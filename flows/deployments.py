@@ -1,0 +1,52 @@
+"""Reads prefect.yaml strictly. Prefect itself ignores a misspelt key, which would lose a schedule."""
+
+import datetime as dt
+from pathlib import Path
+from typing import Any
+
+import yaml
+from prefect.client.schemas.schedules import construct_schedule
+from prefect.deployments.runner import RunnerDeployment
+from pydantic import BaseModel, ConfigDict
+
+from footy.errors import InputError
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Schedule(_Strict):
+    interval: dt.timedelta | None = None
+    cron: str | None = None
+    timezone: str | None = None
+
+
+class _Deployment(_Strict):
+    name: str
+    entrypoint: str
+    schedules: list[_Schedule] = []
+    parameters: dict[str, Any] = {}
+
+
+class _Project(_Strict):
+    name: str
+    pull: list[Any] = []
+    deployments: list[_Deployment]
+
+
+def read_deployments(path: Path) -> list[RunnerDeployment]:
+    try:
+        project = _Project.model_validate(yaml.safe_load(path.read_bytes()))
+        return [_for_runner(deployment) for deployment in project.deployments]
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{path} is not valid: {error}") from None
+
+
+def _for_runner(deployment: _Deployment) -> RunnerDeployment:
+    return RunnerDeployment.from_entrypoint(
+        deployment.entrypoint,
+        name=deployment.name,
+        schedules=[construct_schedule(**schedule.model_dump()) for schedule in deployment.schedules],
+        parameters=deployment.parameters,
+    )

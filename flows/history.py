@@ -1,0 +1,66 @@
+"""Tidies Prefect's record of runs, and sums it up for readers that do not load Prefect."""
+
+import datetime as dt
+from itertools import takewhile
+
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.objects import FlowRun, StateType
+from prefect.client.schemas.sorting import FlowRunSort
+from prefect.states import Crashed
+
+from footy.service.state import FlowState
+
+_UNFINISHED = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
+_FINISHED = [StateType.COMPLETED, StateType.FAILED, StateType.CRASHED]
+_RECENT_RUNS = 20
+
+
+def crash_leftover_runs(client: SyncPrefectClient) -> None:
+    """Call before the runner starts: whatever is under way then belongs to a process that was killed."""
+    for run in _runs(client, _UNFINISHED, FlowRunSort.ID_DESC):
+        client.set_flow_run_state(run.id, Crashed(message="The service stopped during this run."), force=True)
+
+
+def drop_missed_runs(client: SyncPrefectClient, runs: list[FlowRun]) -> None:
+    """After a sleep or a long cycle, the latest of a schedule's overdue runs does the work of them all."""
+    now = dt.datetime.now(dt.UTC)
+    overdue = [run for run in runs if run.auto_scheduled and run.expected_start_time < now]
+    latest = {run.deployment_id: run for run in overdue}
+    for run in overdue:
+        if run is not latest[run.deployment_id]:
+            client.delete_flow_run(run.id)
+
+
+def scheduled_runs(client: SyncPrefectClient) -> list[FlowRun]:
+    return _runs(client, [StateType.SCHEDULED], FlowRunSort.EXPECTED_START_TIME_ASC)
+
+
+def flow_states(client: SyncPrefectClient, scheduled: list[FlowRun]) -> tuple[FlowState, ...]:
+    finished = _runs(client, _FINISHED, FlowRunSort.END_TIME_DESC, limit=_RECENT_RUNS)
+    return tuple(
+        _flow_state(
+            flow.name,
+            [run for run in scheduled if run.flow_id == flow.id],
+            [run for run in finished if run.flow_id == flow.id],
+        )
+        for flow in client.read_flows()
+    )
+
+
+def _flow_state(name: str, scheduled: list[FlowRun], finished: list[FlowRun]) -> FlowState:
+    failed = list(takewhile(lambda run: run.state_type != StateType.COMPLETED, finished))
+    return FlowState(
+        name,
+        next_run=scheduled[0].expected_start_time if scheduled else None,
+        last_run=finished[0].start_time if finished else None,
+        failures=len(failed),
+        error=failed[0].state.message if failed else None,
+    )
+
+
+def _runs(
+    client: SyncPrefectClient, states: list[StateType], sort: FlowRunSort, limit: int | None = None
+) -> list[FlowRun]:
+    in_states = FlowRunFilter.model_validate({"state": {"type": {"any_": states}}})
+    return client.read_flow_runs(flow_run_filter=in_states, sort=sort, limit=limit)

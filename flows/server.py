@@ -1,0 +1,34 @@
+"""The child of `footy serve` that is Prefect's server, listening on a socket that it inherits."""
+
+import asyncio
+import socket
+import sys
+from pathlib import Path
+
+import uvicorn
+from prefect.server.api.server import create_app
+from prefect.server.database import provide_database_interface
+from prefect.settings import get_current_settings
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+
+async def main(listener: socket.socket) -> None:
+    await _migrate(get_current_settings().home)
+    # Without a Host check, a page could reach the server by pointing its own name at 127.0.0.1.
+    app = TrustedHostMiddleware(create_app(final=True), allowed_hosts=["127.0.0.1", "localhost"])
+    await uvicorn.Server(uvicorn.Config(app, log_level="warning")).serve([listener])
+
+
+async def _migrate(prefect_home: Path) -> None:
+    """Prefect cannot resume a migration that was cut short. Its database is only history, so start anew."""
+    under_way = prefect_home / "migrating"
+    if under_way.exists():
+        for path in prefect_home.glob("prefect.db*"):
+            path.unlink()
+    under_way.touch()
+    await provide_database_interface().create_db()
+    under_way.unlink()
+
+
+if __name__ == "__main__":
+    asyncio.run(main(socket.socket(fileno=int(sys.argv[1]))))

@@ -1,0 +1,1 @@
+"""A fictional league and cup, published as real sources publish theirs."""

@@ -1,0 +1,120 @@
+"""Starts the service's processes, keeps them running, and stops them."""
+
+import os
+import signal
+import socket
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+from filelock import Timeout
+
+from footy.demo import home as demo_home
+from footy.errors import FootyError, InputError
+from footy.service.child import Child
+from footy.service.environment import footy_environment, prefect_environment, without_sources
+from footy.service.folder import ServiceFolder
+from footy.service.sockets import address_of, check_port, dashboard_address, loopback_listener
+from footy.service.state import record_flows, service_state
+from footy.settings import default_home, load_settings
+
+_TICK_SECONDS = 0.25
+# Prefect takes several CPU-seconds to start, which the first page should not have to share.
+_HEAD_START_SECONDS = 3
+
+Tell = Callable[[str], None]
+
+
+def supervise(*, demo: bool, port: int, with_sources: Sequence[str], tell: Tell) -> None:
+    if os.name != "posix":
+        raise FootyError("`footy serve` needs Linux, macOS or WSL. The other commands work anywhere.")
+    if demo and with_sources:
+        raise InputError("The demo uses no real source, so --with cannot go with --demo.")
+    home = demo_home.within(default_home()) if demo else default_home()
+    settings = load_settings(home)
+    environment = footy_environment(settings, with_sources)
+    with _stop_signals() as signals, _claimed(home) as folder, ExitStack() as stack:
+        check_port(settings.dashboard_host, port)
+        prefect = stack.enter_context(loopback_listener())
+        child = partial(Child, folder=folder, tell=tell)
+        children = []
+        if demo:
+            site = stack.enter_context(loopback_listener())
+            environment = without_sources(environment) | demo_home.prepare(home, address_of(site))
+            children.append(child("demo", ["footy.demo"], environment, listener=site, shown=True))
+            tell("This is the demo: every team, result and price is fictional.")
+        children += _children(child, environment, folder, port, prefect)
+        tell(f"Dashboard  {dashboard_address(settings.dashboard_host, port)}")
+        tell(f"Prefect    {address_of(prefect)}  (the password is in {folder.password})")
+        tell(f"Logs       {folder.logs}")
+        tell("The first cycle is running. Press Ctrl-C to stop.")
+        for each in children:
+            stack.callback(each.stop)
+        _watch(children, home, signals, tell)
+
+
+def _children(
+    child: Callable[..., Child],
+    environment: dict[str, str],
+    folder: ServiceFolder,
+    port: int,
+    prefect: socket.socket,
+) -> list[Child]:
+    """They stop in reverse order, so the runner can still tell the server."""
+    for_prefect = environment | prefect_environment(folder, address_of(prefect))
+    later = partial(child, wait_seconds=_HEAD_START_SECONDS)
+    return [
+        child("dashboard", ["dashboard", "--port", str(port)], environment),
+        child("first-cycle", ["footy", "refresh"], environment, shown=True, once=True),
+        later("prefect-server", ["flows.server"], without_sources(for_prefect), listener=prefect),
+        later("runner", ["flows.runner"], for_prefect),
+    ]
+
+
+def _watch(children: list[Child], home: Path, signals: list[int], tell: Tell) -> None:
+    told: list[str] = []
+    while not signals:
+        for child in children:
+            child.keep_running()
+        problems = service_state(home).problems
+        for problem in set(problems) - set(told):
+            tell(problem)
+        told = problems
+        time.sleep(_TICK_SECONDS)
+
+
+@contextmanager
+def _stop_signals() -> Iterator[list[int]]:
+    """Noted rather than raised, so that a second Ctrl-C cannot cut the stopping short."""
+    received: list[int] = []
+    before = {
+        number: signal.signal(number, lambda number, _: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _claimed(home: Path) -> Iterator[ServiceFolder]:
+    folder = ServiceFolder(home)
+    lock = folder.lock()
+    try:
+        folder.create()
+        lock.acquire(timeout=1)  # a reader of the service's state holds it for an instant
+        record_flows(home, ())
+    except Timeout:
+        raise FootyError(
+            f"`footy serve` is already running on {home}. Stop it first, or set FOOTY_HOME to another folder."
+        ) from None
+    except OSError as error:
+        raise FootyError(f"{home} cannot be written: {error.strerror}.") from None
+    try:
+        yield folder
+    finally:
+        lock.release()
