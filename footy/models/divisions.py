@@ -39,7 +39,7 @@ class Division:
     in_table: NDArray[np.bool_]
     figures: Mapping[str, Floats]
 
-    @property
+    @cached_property
     def year(self) -> int:
         return first_year(self.season)
 
@@ -138,6 +138,11 @@ def read_divisions(history: pd.DataFrame) -> list[Division]:
         rows.division(competition, season, int(tier), (), positions)
         for (season, competition, tier), positions in sorted(groups.items())
     ]
+
+
+def campaigns_of(divisions: Sequence[Division]) -> list[Campaign]:
+    """Each of a pool's divisions, with those of earlier years."""
+    return [Campaign(own, [past for past in divisions if past.year < own.year]) for own in divisions]
 
 
 def forecast_seasons(

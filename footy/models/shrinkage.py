@@ -16,9 +16,9 @@ from footy.outlook import Floats, Outlook
 
 REACH = Reach(own=100, neighbours=0)
 
-_FEWEST_MATCHES = 10  # for a team's season to count as one
+FEWEST_MATCHES = 10  # for a team's season to count as one
 _FEWEST_TEAM_SEASONS = 8
-_LEAST_VAR_TRUE = 0.01  # a short history can put the estimate at or below zero
+LEAST_VAR_TRUE = 0.01  # a short history can put the estimate at or below zero
 _TYPICAL_RESULTS = np.array([44.0, 26.0, 30.0])  # home wins, draws and away wins in a hundred matches
 _SEASONS_OF_CONDITIONS = 5
 
@@ -36,7 +36,7 @@ class Prior:
     def prior_games(self) -> float:
         return self.var_game / self.var_true
 
-    def carried(self, played: ArrayLike) -> Floats:
+    def kept(self, played: ArrayLike) -> Floats:
         """The share of a team's gap from the mean that is expected to last."""
         return np.divide(played, np.add(played, self.prior_games))
 
@@ -44,7 +44,7 @@ class Prior:
         return np.add(points, self.prior_games * self.mean_ppg) / np.add(played, self.prior_games)
 
     def estimate_sd(self, played: ArrayLike) -> Floats:
-        return np.sqrt(self.var_true * (1 - self.carried(played)))
+        return np.sqrt(self.var_true * (1 - self.kept(played)))
 
 
 # For a league without a history: about what Europe's leagues measure.
@@ -55,7 +55,7 @@ def measure_prior(seasons: Sequence[Division]) -> Prior:
     """var_true is the variance of whole seasons' points per game, less what luck alone would give."""
     points = np.concatenate([[], *(season.points for season in seasons)])
     played = np.concatenate([[], *(season.played for season in seasons)])
-    whole = played >= _FEWEST_MATCHES
+    whole = played >= FEWEST_MATCHES
     if whole.sum() < _FEWEST_TEAM_SEASONS:
         return TYPICAL_PRIOR
     results = sum((season.results[season.in_table].sum(axis=0) for season in seasons), np.zeros(3))
@@ -64,7 +64,7 @@ def measure_prior(seasons: Sequence[Division]) -> Prior:
         return TYPICAL_PRIOR
     ppg = points[whole] / played[whole]
     var_true = ppg.var(ddof=1) - np.mean(var_game / played[whole])
-    return Prior(len(ppg), float(ppg.mean()), var_game, max(float(var_true), _LEAST_VAR_TRUE))
+    return Prior(len(ppg), float(points.sum() / played.sum()), var_game, max(float(var_true), LEAST_VAR_TRUE))
 
 
 def measure_conditions(seasons: Sequence[Division]) -> davidson.Conditions:

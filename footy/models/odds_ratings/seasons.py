@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from footy.models.divisions import Campaign, Division, Ints, origins
+from footy.models.divisions import Division, Ints, campaigns_of, origins
 from footy.models.odds_ratings import kalman, stakes, summer
 from footy.models.odds_ratings.settings import Reading, Settings
 from footy.models.odds_ratings.signals import TYPICAL_PACE, Signals, read_signals
@@ -37,14 +37,15 @@ class Ratings:
 
 def prepare(divisions: Sequence[Division]) -> list[Season]:
     """`divisions` are those of one pool, oldest first."""
-    seasons = []
-    for division in divisions:
-        campaign = Campaign(division, [past for past in divisions if past.year < division.year])
-        meetings = stakes.usual_meetings(campaign.own_earlier)
-        seasons.append(
-            Season(division, read_signals(division.figures, division.ground), origins(campaign), meetings)
+    return [
+        Season(
+            campaign.current,
+            read_signals(campaign.current.figures, campaign.current.ground),
+            origins(campaign),
+            stakes.usual_meetings(campaign.own_earlier),
         )
-    return seasons
+        for campaign in campaigns_of(divisions)
+    ]
 
 
 def rate(seasons: Sequence[Season], settings: Settings) -> Iterator[Ratings]:

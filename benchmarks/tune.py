@@ -1,0 +1,172 @@
+"""Fit the settings of odds-ratings and bradley-terry, on seasons before 2023-24 only.
+
+    python benchmarks/tune.py [market] [results] [bradley-terry]
+
+It reads the store in FOOTY_HOME, starts from the settings in the code, and prints better ones.
+Most are fitted to closing prices, which are far less noisy than results. Those that lean away from
+the market can only be fitted to results.
+"""
+
+import datetime as dt
+import sys
+from dataclasses import replace
+
+import numpy as np
+
+from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS
+from footy.models import bradley_terry
+from footy.models.divisions import read_campaign, read_divisions
+from footy.models.goals import outcome_chances
+from footy.models.odds_ratings.seasons import prepare, rate
+from footy.models.odds_ratings.settings import TUNED
+from footy.scoring.margins import remove_margin
+from footy.store.evidence import load_evidence
+from footy.workspace import Workspace
+
+LEAGUES = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
+WARM_UP, FIRST, RECENT, LAST = "2009-10", "2012-13", "2018-19", "2022-23"
+LEANS = {
+    "supremacy.news_lean": 0.0,
+    "supremacy.luck_lean": 0.0,
+    "reading.pace_shift": 0.0,
+    "reading.pace_stretch": 1.0,
+}
+UNUSED = (
+    "horizon.",
+    "pace.news_lean",
+    "pace.luck_lean",
+    "pace.settling_drift",
+    "pace.doubt_drift",
+    "pace.form_gain",
+)
+
+
+def load_leagues():
+    workspace = Workspace()
+    with workspace.store.reading() as connection:
+        return [
+            load_evidence(connection, workspace.catalogue.get(code), LAST, dt.date(2023, 7, 1))
+            for code in LEAGUES
+        ]
+
+
+def flatten(settings):
+    return {
+        f"{group}.{name}": value
+        for group, part in settings._asdict().items()
+        for name, value in part._asdict().items()
+    }
+
+
+def nest(values):
+    return TUNED._make(
+        part._make(float(values[f"{group}.{name}"]) for name in part._fields)
+        for group, part in TUNED._asdict().items()
+    )
+
+
+def closing_chances(division):
+    return remove_margin(
+        np.column_stack([division.figures[f"close_{side}"] for side in ("home", "draw", "away")])
+    )
+
+
+def fit(forecast, values, names, target, weight, steps=5):
+    """Minimise the weighted cross-entropy of forecast(values) by damped Fisher scoring."""
+    used = np.isfinite(target).all(axis=1) & (weight > 0)
+    target, weight = target[used], weight[used, None] / weight[used].sum()
+
+    def loss(chances):
+        return (weight * target * np.log(target.clip(1e-9) / chances)).sum()
+
+    chances = forecast(values)[used]
+    for _ in range(steps):
+        scale = np.sqrt(weight / chances)
+        slopes = np.empty((len(names), chances.size), dtype=np.float32)
+        for row, name in enumerate(names):
+            slopes[row] = (
+                scale * (forecast(values | {name: values[name] + 1e-5})[used] - chances)
+            ).ravel() / 1e-5
+        information, gradient = (
+            slopes @ slopes.T,
+            slopes @ (scale * (target - chances)).ravel().astype(np.float32),
+        )
+        for damping in (0.001, 0.01, 0.1, 1, 10):
+            step = np.linalg.solve(information + np.diag(damping * np.diag(information) + 1e-7), gradient)
+            trial = values | {
+                name: values[name] + float(change) for name, change in zip(names, step, strict=True)
+            }
+            if loss(trial_chances := forecast(trial)[used]) < loss(chances):
+                values, chances = trial, trial_chances
+                break
+        print(f"divergence {loss(chances):.6f}", flush=True)
+    print(*(f"{name} = {values[name]:.4g}" for name in names), sep="\n")
+    return values
+
+
+def without(division, columns):
+    return replace(
+        division, figures={**division.figures, **dict.fromkeys(columns, np.full(len(division.day), np.nan))}
+    )
+
+
+def situations(leagues):
+    """(weight, divisions, withheld columns): whole pools, divisions alone, no odds, and goals only."""
+    for evidence in {evidence.competition.pool: evidence for evidence in leagues}.values():
+        pool = read_divisions(evidence.history[evidence.history["season"] >= WARM_UP])
+        top, second = ([division for division in pool if division.tier == tier] for tier in (1, 2))
+        yield from [(1.0, pool, []), (0.6, top, []), (0.3, second, [])]
+        yield from [(0.1, top, ODDS_COLUMNS), (0.05, top, ODDS_COLUMNS + RESULT_COLUMNS[2:])]
+
+
+def emphasis(division):
+    weight = (division.season >= FIRST) * (2 if division.season >= RECENT else 1) / division.tier
+    return np.full(len(division.day), weight)
+
+
+def tune_odds_ratings(leagues, stages):
+    runs = list(situations(leagues))
+    prepared = [
+        prepare([without(division, hidden) for division in divisions]) for _, divisions, hidden in runs
+    ]
+    divisions = [division for _, run, _ in runs for division in run]
+    weight = np.concatenate([share * emphasis(division) for share, run, _ in runs for division in run])
+
+    def forecast(values):
+        goals = [ratings.match_goals for seasons in prepared for ratings in rate(seasons, nest(values))]
+        return outcome_chances(*np.concatenate(goals).T)
+
+    values = flatten(TUNED)
+    if "market" in stages:
+        names = [name for name in values if name not in LEANS and not name.startswith(UNUSED)]
+        values = fit(
+            forecast, values | LEANS, names, np.concatenate([*map(closing_chances, divisions)]), weight
+        )
+    if "results" in stages:
+        fit(forecast, values, list(LEANS), np.concatenate([d.results for d in divisions]), weight, steps=2)
+
+
+def tune_bradley_terry(leagues):
+    campaigns = [
+        read_campaign(evidence, season, bradley_terry.REACH)
+        for evidence in leagues
+        for season in sorted(evidence.history["season"].unique())
+        if season >= RECENT
+    ]
+
+    def forecast(values):
+        return np.concatenate(
+            [bradley_terry.match_chances(c, bradley_terry.Settings(**values)) for c in campaigns]
+        )
+
+    values = bradley_terry.Settings()._asdict()
+    target = np.concatenate([closing_chances(campaign.current) for campaign in campaigns])
+    fit(forecast, values, list(values), target, np.ones(len(target)), steps=3)
+
+
+if __name__ == "__main__":
+    stages, leagues = sys.argv[1:] or ["market", "results", "bradley-terry"], load_leagues()
+    if {"market", "results"} & set(stages):
+        tune_odds_ratings(leagues, stages)
+    if "bradley-terry" in stages:
+        tune_bradley_terry(leagues)

@@ -1,0 +1,58 @@
+"""The sharper shrinkage: toward what last season says of a team, and not toward the league's mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from footy.models.divisions import Campaign, Origin, origins
+from footy.models.shrinkage import FEWEST_MATCHES, LEAST_VAR_TRUE, Prior
+from footy.outlook import Floats
+
+_PENALTY = 1.0  # on each weight, so that a short history stays near the league's mean
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """A regression of a season's points per game on the last season's, or on having come up or down."""
+
+    weights: Floats
+    prior: Prior  # whose var_true is what the regression leaves unexplained
+
+    def levels(self, campaign: Campaign) -> Floats:
+        """Each team's expected points per game before a ball is kicked."""
+        return self.prior.mean_ppg + _last_season(campaign, self.prior.mean_ppg) @ self.weights
+
+    def estimate(self, levels: Floats, points: Floats, played: Floats | int) -> Floats:
+        return (points + self.prior.prior_games * levels) / (played + self.prior.prior_games)
+
+
+def measure_anchors(campaigns: Sequence[Campaign], prior: Prior) -> Anchors:
+    points = np.concatenate([campaign.current.points for campaign in campaigns])
+    played = np.concatenate([campaign.current.played for campaign in campaigns])
+    whole = played >= FEWEST_MATCHES
+    known = np.vstack([_last_season(campaign, prior.mean_ppg) for campaign in campaigns])[whole]
+    gaps = points[whole] / played[whole] - prior.mean_ppg
+    weights = np.linalg.solve(known.T @ known + _PENALTY * np.eye(known.shape[1]), known.T @ gaps)
+    informed = known.any(axis=1)
+    if not informed.any():
+        return Anchors(weights, prior)
+    unexplained = (gaps - known @ weights) ** 2 - prior.var_game / played[whole]
+    return Anchors(weights, replace(prior, var_true=max(float(unexplained[informed].mean()), LEAST_VAR_TRUE)))
+
+
+def _last_season(campaign: Campaign, mean_ppg: float) -> Floats:
+    """[team, 3]: last season's gap from the mean if it stayed, whether it came up, and whether it came down."""
+    gaps: dict[str, float] = {}
+    for last in campaign.own_earlier[-1:]:
+        gaps = dict(
+            zip(last.teams, (last.points - mean_ppg * last.played) / last.played.clip(min=1), strict=True)
+        )
+    origin = origins(campaign)
+    return np.column_stack(
+        [
+            [gaps.get(team, 0.0) for team in campaign.current.teams],
+            origin == Origin.BELOW,
+            origin == Origin.ABOVE,
+        ]
+    )

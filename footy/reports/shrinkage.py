@@ -1,0 +1,221 @@
+"""How much of a league's early form carries on, and what that says of its teams now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+from footy.errors import InputError
+from footy.evidence import Evidence
+from footy.models.anchored_shrinkage import Anchors, measure_anchors
+from footy.models.divisions import POINTS, Campaign, Division, campaigns_of, read_divisions
+from footy.models.shrinkage import FEWEST_MATCHES, Prior, measure_prior
+from footy.outlook import Floats
+from footy.reports.selection import select_evidence
+from footy.workspace import Workspace, season_of
+
+_LEADERS_AFTER = 5
+_FEWEST_LEFT = 5  # matches, for the rest of a season to be worth comparing with its start
+_Z80 = NormalDist().inv_cdf(0.9)
+
+
+@dataclass(frozen=True)
+class ShrinkageReport:
+    """Measured on finished seasons, pooled over the leagues. Rates are points per game.
+
+    summary: the prior; `kept_after_*` is the share of early form that it predicts will last, and
+        `carried_after_*` the share that did.
+    rounds: round, team_seasons, predicted, observed, observed_p10, observed_p90; the root mean square error
+        over the rest of the season as error_table, error_shrunken and error_sharper; leaders, finished_top.
+    leaders: those top or joint top after five matches: competition, season, team, early_ppg, predicted_ppg,
+        later_ppg, final_position.
+    teams: each league's latest season: competition, season, team, played, points, ppg, and shrunken and
+        sharper, each with `_p10` and `_p90`.
+    """
+
+    summary: dict[str, float | None]
+    rounds: pd.DataFrame
+    leaders: pd.DataFrame
+    teams: pd.DataFrame
+
+
+def shrinkage_report(
+    workspace: Workspace, competitions: Sequence[str], first: str | None = None, last: str | None = None
+) -> ShrinkageReport:
+    finished: list[Campaign] = []
+    latest: list[Campaign] = []
+    for slug in dict.fromkeys(workspace.catalogue.get(name).slug for name in competitions):
+        evidence, campaigns = _campaigns(workspace, slug, first, last)
+        finished += [campaign for campaign in campaigns if _is_over(campaign.current, evidence)]
+        latest += campaigns[-1:]
+    prior = measure_prior([campaign.current for campaign in finished])
+    if not prior.team_seasons:
+        raise InputError(
+            f"The store has no finished season of {', '.join(competitions)} in that range to measure. "
+            "Load earlier ones with `footy follow --since` or `footy import`."
+        )
+    anchors = measure_anchors(finished, prior)
+    careers = _Careers.of(finished, anchors)
+    rounds, leaders = _rounds(careers, prior, anchors), _leaders(careers, prior)
+    teams = pd.concat([_teams(campaign, prior, anchors) for campaign in latest], ignore_index=True)
+    return ShrinkageReport(_summary(prior, anchors, rounds, leaders), rounds, leaders, teams)
+
+
+def _campaigns(
+    workspace: Workspace, slug: str, first: str | None, last: str | None
+) -> tuple[Evidence, list[Campaign]]:
+    league = workspace.catalogue.get(slug)
+    if league.kind != "league":
+        raise InputError(f"Shrinkage is measured on leagues, and {league.name} is a tournament.")
+    first, last = (season and season_of(league, season) for season in (first, last))
+    if first and last and first > last:
+        raise InputError(f"The first season, {first}, comes after the last, {last}.")
+    evidence = select_evidence(workspace, slug, None, None, with_history=True)
+    return evidence, [
+        campaign
+        for campaign in campaigns_of(read_divisions(evidence.history))
+        if campaign.current.competition == slug
+        and (first or "") <= campaign.current.season <= (last or evidence.season)
+    ]
+
+
+def _is_over(division: Division, evidence: Evidence) -> bool:
+    league = evidence.competition
+    if division.season < league.season_on(evidence.today):
+        return True
+    rules = league.edition(division.season).format
+    return rules is not None and division.played.min() >= rules.table_matches
+
+
+@dataclass(frozen=True)
+class _Careers:
+    """One row for each team in each season."""
+
+    teams: pd.DataFrame  # competition, season, team, final_position
+    edition: Floats  # a number for each league's season
+    running: Floats  # [row, n]: points from the team's first n matches
+    played: Floats
+    level: Floats  # what last season said
+
+    @classmethod
+    def of(cls, campaigns: Sequence[Campaign], anchors: Anchors) -> "_Careers":
+        seasons = [campaign.current for campaign in campaigns]
+        played = np.concatenate([season.played for season in seasons])
+        whole = played >= FEWEST_MATCHES
+        rows = [
+            (season.competition, season.season, team, position)
+            for season in seasons
+            for team, position in zip(season.teams, _final_positions(season), strict=True)
+        ]
+        return cls(
+            pd.DataFrame(rows, columns=["competition", "season", "team", "final_position"])[whole],
+            np.repeat(np.arange(len(seasons)), [len(season.teams) for season in seasons])[whole],
+            np.vstack([_running_points(season, int(played.max())) for season in seasons])[whole],
+            played[whole],
+            np.concatenate([anchors.levels(campaign) for campaign in campaigns])[whole],
+        )
+
+    def later_ppg(self, after: int) -> Floats:
+        return (self.running[:, -1] - self.running[:, after]) / np.maximum(self.played - after, 1)
+
+    def leading(self, after: int) -> Floats:
+        best = np.zeros(self.edition.max() + 1)
+        np.maximum.at(best, self.edition, self.running[:, after])
+        return self.running[:, after] == best[self.edition]
+
+
+def _running_points(season: Division, rounds: int) -> Floats:
+    counted = season.in_table & season.results.any(axis=1)
+    team = np.column_stack([season.home, season.away])[counted].ravel()
+    gained = np.column_stack([season.results @ POINTS, season.results @ POINTS[::-1]])[counted].ravel()
+    order = np.argsort(team, kind="stable")
+    match_number = np.arange(len(team)) - np.searchsorted(team[order], team[order]) + 1
+    points = np.zeros((len(season.teams), rounds + 1))
+    points[team[order], match_number] = gained[order]
+    return points.cumsum(axis=1)
+
+
+def _final_positions(season: Division) -> Floats:
+    """By points won on the pitch. Level teams share a place, as the early leaders do."""
+    return 1 + (season.points > season.points[:, None]).sum(axis=1)
+
+
+def _rounds(careers: _Careers, prior: Prior, anchors: Anchors) -> pd.DataFrame:
+    rows, champion = [], careers.teams["final_position"].to_numpy() == 1
+    for after in range(1, int(np.median(careers.played)) - _FEWEST_LEFT + 1):
+        kept = careers.played >= after + _FEWEST_LEFT
+        points, later = careers.running[kept, after], careers.later_ppg(after)[kept]
+        slope, slope_sd = _slope(points / after, later)
+        estimates = {
+            "table": points / after,
+            "shrunken": prior.estimate(points, after),
+            "sharper": anchors.estimate(careers.level[kept], points, after),
+        }
+        leading = careers.leading(after)
+        rows.append(
+            {"round": after, "team_seasons": kept.sum(), "predicted": prior.kept(after)}
+            | _with_interval("observed", slope, slope_sd)
+            | {f"error_{name}": np.sqrt(np.mean((rate - later) ** 2)) for name, rate in estimates.items()}
+            | {"leaders": leading.sum(), "finished_top": (leading & champion).sum()}
+        )
+    return pd.DataFrame(rows)
+
+
+def _slope(early: Floats, later: Floats) -> tuple[float, float]:
+    """Of later on early form by least squares, and its standard error."""
+    early, later = early - early.mean(), later - later.mean()
+    if not (spread := early @ early):
+        return np.nan, np.nan
+    slope = early @ later / spread
+    return slope, np.sqrt(np.mean((later - slope * early) ** 2) / spread)
+
+
+def _leaders(careers: _Careers, prior: Prior) -> pd.DataFrame:
+    points = careers.running[:, _LEADERS_AFTER]
+    table = careers.teams.assign(
+        early_ppg=points / _LEADERS_AFTER,
+        predicted_ppg=prior.estimate(points, _LEADERS_AFTER),
+        later_ppg=careers.later_ppg(_LEADERS_AFTER),
+    )
+    return table[careers.leading(_LEADERS_AFTER)].reset_index(drop=True)
+
+
+def _teams(campaign: Campaign, prior: Prior, anchors: Anchors) -> pd.DataFrame:
+    season = campaign.current
+    points, played = season.points, season.played
+    sharper = anchors.estimate(anchors.levels(campaign), points, played)
+    table = pd.DataFrame(
+        {"competition": season.competition, "season": season.season, "team": season.teams}
+        | {"played": played.astype(int), "points": points.astype(int)}
+        | {"ppg": points / np.where(played > 0, played, np.nan)}
+        | _with_interval("shrunken", prior.estimate(points, played), prior.estimate_sd(played))
+        | _with_interval("sharper", sharper, anchors.prior.estimate_sd(played))
+    )
+    return table.sort_values(["shrunken", "sharper", "team"], ascending=[False, False, True])
+
+
+def _with_interval(name: str, value: Floats | float, sd: Floats | float) -> dict[str, Floats | float]:
+    return {name: value, f"{name}_p10": value - _Z80 * sd, f"{name}_p90": value + _Z80 * sd}
+
+
+def _summary(
+    prior: Prior, anchors: Anchors, rounds: pd.DataFrame, leaders: pd.DataFrame
+) -> dict[str, float | None]:
+    observed = rounds.set_index("round")["observed"].dropna().to_dict()
+    return {
+        "team_seasons": prior.team_seasons,
+        "mean_ppg": prior.mean_ppg,
+        "var_game": prior.var_game,
+        "var_true": prior.var_true,
+        "prior_games": prior.prior_games,
+        "carried_after_5": observed.get(5),
+        "carried_after_10": observed.get(10),
+        "kept_after_5": float(prior.kept(5)),
+        "kept_after_10": float(prior.kept(10)),
+        "leaders_after_5": len(leaders),
+        "leaders_finished_top": int((leaders["final_position"] == 1).sum()),
+        "sharper_prior_games": anchors.prior.prior_games,
+        "last_season_weight": float(anchors.weights[0]),
+    }
