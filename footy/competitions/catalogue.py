@@ -36,12 +36,22 @@ class Catalogue:
             return self._load(slug)
         if found := self.by_code("football_data", slug):
             return found
+        for own in self._own_files:
+            if str(_built_in(own).get("sources", {}).get("football_data")).lower() == slug:
+                self._load(own)  # its fault is why the code was not found
         close = difflib.get_close_matches(slug, self._slugs) or [s for s in self._slugs if slug and slug in s]
         hint = f"Did you mean {' or '.join(close[:3])}?" if close else "`footy competitions` lists them."
         raise InputError(f"There is no competition called {name!r}. {hint}")
 
     def all(self) -> list[Competition]:
-        return [self._load(slug) for slug in self._slugs]
+        """Every competition but those whose file is faulty, so that one bad file stops no other."""
+        return [found for found in map(self._try, self._slugs) if isinstance(found, Competition)]
+
+    def faults(self) -> list[str]:
+        """What is wrong with each faulty file of the home folder."""
+        return [
+            str(found) for found in map(self._try, sorted(self._own_files)) if isinstance(found, InputError)
+        ]
 
     def by_code(self, source: str, code: str) -> Competition | None:
         """The competition that `source`, a key of `Sources`, calls `code` in any of its seasons."""
@@ -66,6 +76,12 @@ class Catalogue:
     def _slugs(self) -> list[str]:
         with_formats = {path.stem for path in _BUILT_IN.glob("*.toml") if path != _WITHOUT_FORMATS}
         return sorted({*with_formats, *_read_built_in(_WITHOUT_FORMATS), *self._own_files})
+
+    def _try(self, slug: str) -> Competition | InputError:
+        try:
+            return self._load(slug)
+        except InputError as fault:
+            return fault
 
     def _load(self, slug: str) -> Competition:
         if slug not in self._loaded:

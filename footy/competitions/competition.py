@@ -112,6 +112,10 @@ class Edition:
         first, second = self.team_key(home) in at_home, self.team_key(away) in at_home
         return 0 if first == second else 1 if first else -1
 
+    def hosts_of_tie(self, stage: Stage, tie: int) -> Iterable[str]:
+        """Who would be at home in a tie of the bracket that has no fixture yet."""
+        return [self.tie_hosts[stage][tie]] if stage in self.tie_hosts else self._hosts_at(None, stage)
+
     def _hosts_at(self, venue: str | None, stage: str | None) -> Iterable[str]:
         if isinstance(venue, str) and venue and self.venues:
             where = venue.casefold()

@@ -132,6 +132,11 @@ class Format(Section):
         return tuple(slot for ties in self.ties for tie in ties for slot in tie)
 
     @cached_property
+    def best_place(self) -> int | None:
+        """The place, from zero, from which only the best of the groups' teams go through."""
+        return next((slot.places[0] for slot in self.slots if slot.kind == "best"), None)
+
+    @cached_property
     def best_placed(self) -> dict[frozenset[int], tuple[int, ...]]:
         """For each set of groups whose best-placed teams go through, the group that fills each such slot."""
         slots = [slot for slot in self.slots if slot.kind == "best"]

@@ -1,6 +1,7 @@
 """Facts that decide a table or a tie, and that no source's scores show."""
 
 import datetime as dt
+from abc import abstractmethod
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -23,6 +24,11 @@ class Ruling(Section):
     season: Season | None = None
     file: str | None = None  # set by the catalogue for a user's own ruling
 
+    @property
+    @abstractmethod
+    def names(self) -> tuple[str, ...]:
+        """The teams that it concerns."""
+
 
 class Deduction(Ruling):
     """Points taken away, whether written 3 or -3, and `restored` on appeal. `last` sends a team to the bottom."""
@@ -31,6 +37,10 @@ class Deduction(Ruling):
     points: Annotated[int, Field(ge=-200, le=200)]
     restored: bool = False
     last: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.team,)
 
     @property
     def adjustment(self) -> int:
@@ -44,6 +54,10 @@ class Award(Ruling):
     away: Name
     score: Annotated[tuple[_Goals, _Goals], BeforeValidator(_read_score)]
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.home, self.away
+
 
 class Winner(Ruling):
     """Who won a knockout tie or a decider that the sources do not carry."""
@@ -51,3 +65,7 @@ class Winner(Ruling):
     team: Name
     beat: Name
     stage: Stage = "final"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.team, self.beat

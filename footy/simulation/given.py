@@ -43,9 +43,15 @@ class Suppositions:
 
     def _play(self, result: Given, matches: list[Match]) -> bool:
         home, away = self._teams.index(result.home), self._teams.index(result.away)
-        left = [i for i, m in enumerate(matches) if not m.score and (m.home, m.away) in ((home, away), (away, home))]
+        left = [
+            i
+            for i, m in enumerate(matches)
+            if not m.score and (m.home, m.away) in ((home, away), (away, home))
+        ]
         if left:
             index = min(left, key=lambda i: matches[i].home != home)
             score = (result.home_goals, result.away_goals)
-            matches[index] = matches[index]._replace(score=score if matches[index].home == home else score[::-1])
+            matches[index] = matches[index]._replace(
+                score=score if matches[index].home == home else score[::-1]
+            )
         return bool(left)

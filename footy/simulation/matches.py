@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from footy.competitions.rulings import Award, Ruling
-from footy.errors import InputError
 from footy.evidence import Evidence
 from footy.records import Score
 from footy.stages import TABLE_STAGES
@@ -47,21 +46,29 @@ def listed_matches(evidence: Evidence) -> list[Match]:
     )
     matches = [match for match in map(Match._make, columns) if min(match.home, match.away) >= 0]
     for award in evidence.competition.edition(evidence.season).awards:
-        if award.date <= evidence.today and (sides := ruled_teams(evidence, award, award.home, award.away)):
+        if award.date <= evidence.today and (sides := ruled_teams(evidence, award)):
             _apply(award, (sides[0], sides[1]), matches, evidence.today)
     return sorted(matches, key=lambda match: np.inf if match.day != match.day else match.day)
 
 
-def ruled_teams(evidence: Evidence, ruling: Ruling, *names: str) -> list[int] | None:
-    """The numbers of the teams that a ruling names, or None if the data has not brought them yet."""
+def ruled_teams(evidence: Evidence, ruling: Ruling) -> list[int] | None:
+    """The numbers of the teams that a ruling names, or None if one is not in the edition."""
+    key = evidence.competition.edition(evidence.season).team_key
+    numbers = {key(team): index for index, team in enumerate(evidence.teams)}
+    keys = [key(name) for name in ruling.names]
+    return [numbers[one] for one in keys] if numbers.keys() >= set(keys) else None
+
+
+def ruling_faults(evidence: Evidence) -> list[str]:
+    """A message for each name in the user's own rulings that is not a team of the edition."""
     edition = evidence.competition.edition(evidence.season)
-    numbers = {edition.team_key(team): index for index, team in enumerate(evidence.teams)}
-    missing = [name for name in names if edition.team_key(name) not in numbers]
-    if not missing:
-        return [numbers[edition.team_key(name)] for name in names]
-    if ruling.file and len(numbers) >= (edition.format.teams if edition.format else 1):
-        raise InputError(f"{ruling.file}: {not_a_team(evidence, missing[0])}")
-    return None
+    teams = set(map(edition.team_key, evidence.teams))
+    return [
+        f"{ruling.file}: {not_a_team(evidence, name)}"
+        for ruling in (*edition.deductions, *edition.awards, *edition.winners)
+        for name in ruling.names
+        if ruling.file and edition.team_key(name) not in teams
+    ]
 
 
 def not_a_team(evidence: Evidence, name: str) -> str:
@@ -88,7 +95,9 @@ def _scores(rows: pd.DataFrame, figure: str) -> list[Score | None]:
 
 def _apply(award: Award, sides: Pair, matches: list[Match], today: dt.date) -> None:
     day = (award.date - today).days
-    meetings = [i for i, m in enumerate(matches) if m.stage in TABLE_STAGES and {m.home, m.away} == set(sides)]
+    meetings = [
+        i for i, m in enumerate(matches) if m.stage in TABLE_STAGES and {m.home, m.away} == set(sides)
+    ]
     # At a neutral ground, sources differ on which side is named first.
     meetings = [i for i in meetings if matches[i].home == sides[0] or matches[i].ground != 1]
     if not meetings:

@@ -21,7 +21,9 @@ def finished_teams(tally: Tally, rules: Format) -> Flags:
     return (np.bincount(tally.group, tally.figures["played"]) >= due)[tally.group] | tally.stopped
 
 
-def revealed_places(tally: Tally, rules: Format, rounds: Sequence[Sequence[RealTie]]) -> tuple[Ints, list[int]]:
+def revealed_places(
+    tally: Tally, rules: Format, rounds: Sequence[Sequence[RealTie]]
+) -> tuple[Ints, list[int]]:
     """Each team's place where the fixtures fix it, else OPEN; and the teams whose fixtures fit no place."""
     placed = np.full(len(tally.group), OPEN, dtype=np.int32)
     if not any(rounds):
@@ -63,11 +65,15 @@ def _entry_places(
     tally: Tally, rules: Format, reach: list[set[int]], depth: int, tie: RealTie
 ) -> list[set[int]]:
     """The places from which each side can have come into this tie."""
-    earlier = [slot for ties in rules.ties[:depth] for sides in ties for slot in sides if slot.kind != "winner"]
+    earlier = [
+        slot for ties in rules.ties[:depth] for sides in ties for slot in sides if slot.kind != "winner"
+    ]
 
     def through(team: int, slots: Iterable[Slot]) -> set[int]:
         entries = (entry for slot in slots for entry in (earlier if slot.kind == "winner" else [slot]))
-        return reach[team] & {p for entry in entries if tally.group[team] in entry.groups for p in entry.places}
+        return reach[team] & {
+            p for entry in entries if tally.group[team] in entry.groups for p in entry.places
+        }
 
     fits = [
         [through(team, [slot]) for team, slot in zip(tie.pair, sides, strict=True)]

@@ -34,7 +34,7 @@ def opening_tally(evidence: Evidence, matches: Sequence[Match]) -> tuple[Tally, 
         before, after = split.partition(before, edition.format)
     adjustment, tier = np.zeros((2, len(group)), dtype=np.int32)
     for deduction in edition.deductions:
-        if (teams := ruled_teams(evidence, deduction, deduction.team)) and deduction.date <= evidence.today:
+        if (teams := ruled_teams(evidence, deduction)) and deduction.date <= evidence.today:
             adjustment[teams] += deduction.adjustment
             tier[teams] += _LAST * deduction.last
     stopped = edition.stopped is not None and edition.stopped <= evidence.today

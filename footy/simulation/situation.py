@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -13,7 +14,7 @@ from footy.evidence import Evidence
 from footy.simulation import placing, schedule
 from footy.simulation.given import Given, Suppositions
 from footy.simulation.kernel.ranking import Ints
-from footy.simulation.matches import UNLISTED, Match, listed_matches
+from footy.simulation.matches import UNLISTED, Match, listed_matches, ruling_faults
 from footy.simulation.progress import opening_tally, through_split
 from footy.simulation.tally import Tally
 from footy.simulation.ties import RealTie, real_deciders, real_rounds
@@ -31,7 +32,7 @@ class Situation:
     deciders: list[RealTie]
     placed: Ints  # each team's final place where that is known, else placing.OPEN
 
-    @property
+    @cached_property
     def remaining(self) -> list[Match]:
         return [match for match in self.tally.matches if not match.score]
 
@@ -47,13 +48,18 @@ def assess(evidence: Evidence, given: Iterable[Given] = ()) -> Situation:
     matches = listed_matches(evidence)
     tally, after_split = _table_stage(evidence, rules, matches, suppositions)
     rounds = [
-        [replace(tie, legs=tuple(suppositions.apply(tie.legs))) if tie.winner is None else tie for tie in ties]
+        [
+            replace(tie, legs=tuple(suppositions.apply(tie.legs))) if tie.winner is None else tie
+            for tie in ties
+        ]
         for ties in real_rounds(evidence, rules, matches)
     ]
     suppositions.refuse_leftovers()
     title_by_table = rules.groups == 1 and (evidence.competition.kind == "league" or not rules.knockout)
     deciders, placed = real_deciders(evidence, rules, matches), _placed(evidence, rules, tally, rounds)
-    return Situation(evidence.teams, edition, rules, title_by_table, tally, after_split, rounds, deciders, placed)
+    return Situation(
+        evidence.teams, edition, rules, title_by_table, tally, after_split, rounds, deciders, placed
+    )
 
 
 def _playable_format(evidence: Evidence, edition: Edition) -> Format:
@@ -65,6 +71,8 @@ def _playable_format(evidence: Evidence, edition: Edition) -> Format:
         )
     if len(evidence.teams) != rules.teams:
         raise CannotForecast(f"{title} has {rules.teams} teams, but its data names {len(evidence.teams)}.")
+    for fault in ruling_faults(evidence):
+        raise CannotForecast(fault)
     sizes = Counter(evidence.groups.values())
     if rules.groups > 1 and "" in sizes:
         raise CannotForecast(
@@ -72,7 +80,9 @@ def _playable_format(evidence: Evidence, edition: Edition) -> Format:
         )
     if rules.groups > 1 and set(sizes.values()) != {rules.group_size}:
         found = ", ".join(f"{size} in {group}" for group, size in sorted(sizes.items()))
-        raise CannotForecast(f"{title} has {rules.groups} groups of {rules.group_size}, but its data has {found}.")
+        raise CannotForecast(
+            f"{title} has {rules.groups} groups of {rules.group_size}, but its data has {found}."
+        )
     return rules
 
 

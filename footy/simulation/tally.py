@@ -27,17 +27,18 @@ class Tally:
     stopped: bool
 
     @cached_property
-    def _columns(self) -> Ints:
+    def played_columns(self) -> Ints:
+        """[home | away | home goals | away goals, played match]."""
         rows = [(match.home, match.away, *match.score) for match in self.matches if match.score]
         return np.array(rows, dtype=np.int32).reshape(-1, 4).T
 
     def _total(self, at_home: np.ndarray, away: np.ndarray) -> Ints:
-        teams = np.concatenate(self._columns[:2])
+        teams = np.concatenate(self.played_columns[:2])
         return np.bincount(teams, np.concatenate([at_home, away]), len(self.group)).astype(np.int32)
 
     @cached_property
     def figures(self) -> dict[str, Ints]:
-        first, second = self._columns[2:]
+        first, second = self.played_columns[2:]
         won, lost = self._total(first > second, second > first), self._total(first < second, second < first)
         drawn = self._total(first == second, first == second)
         return {
@@ -62,7 +63,7 @@ class Tally:
     @cached_property
     def mutual(self) -> Flags:
         """By played match: whether it counts head to head."""
-        home, away = self._columns[:2]
+        home, away = self.played_columns[:2]
         if not (self.rules and self.rules.head_to_head_needs_all_meetings):
             return np.ones(len(home), dtype=np.bool_)
         level = self._alike(self.standing)
@@ -91,9 +92,11 @@ class Tally:
 
     @cached_property
     def _results(self) -> ranking.Results:
-        home, away, first, second = self._columns
+        home, away, first, second = self.played_columns
         totals = (self.figures[name][:, None] for name in ("points", "goals_for", "goals_against"))
-        return ranking.Results(home, away, self.mutual, (first << 8 | second).astype(np.uint16)[:, None], *totals)
+        return ranking.Results(
+            home, away, self.mutual, (first << 8 | second).astype(np.uint16)[:, None], *totals
+        )
 
     def _alike(self, values: Ints) -> Flags:
         return (values[:, None] == values) & (self.group[:, None] == self.group)

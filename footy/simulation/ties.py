@@ -22,6 +22,10 @@ class RealTie:
         return sum(self._margin(leg, leg.extra_time or leg.score) for leg in self.legs)
 
     @property
+    def is_between_legs(self) -> bool:
+        return len(self.legs) > 1 and self.legs[0].score is not None
+
+    @property
     def winner(self) -> int | None:
         if not self.legs or not all(leg.score or leg.extra_time or leg.penalties for leg in self.legs):
             return self.ruled_winner
@@ -65,7 +69,7 @@ def with_legs(tie: RealTie, legs: int) -> RealTie:
 def _ties(evidence: Evidence, stage: str, matches: Sequence[Match], legs: int) -> list[RealTie]:
     ties = {pair: RealTie(pair, tuple(met)) for pair, met in by_pair(matches).items()}
     for ruling in evidence.competition.edition(evidence.season).winners:
-        teams = ruled_teams(evidence, ruling, ruling.team, ruling.beat) if ruling.stage == stage else None
+        teams = ruled_teams(evidence, ruling) if ruling.stage == stage else None
         if teams and ruling.date < evidence.today:
             pair = (min(teams), max(teams))
             ties[pair] = replace(ties.get(pair, RealTie(pair, ())), ruled_winner=teams[0])

@@ -1,0 +1,121 @@
+"""The simulator's speed and memory, beside a plain NumPy baseline. Run: python -m benchmarks.simulation"""
+
+import datetime as dt
+import time
+import tracemalloc
+from collections.abc import Callable
+from string import ascii_uppercase
+
+import numpy as np
+import pandas as pd
+
+from footy.competitions import Catalogue
+from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence
+from footy.outlook import Outlook
+from footy.simulation.simulate import Given, simulate
+
+WORK = {"premier-league": "2026-27", "la-liga": "2026-27", "world-cup": "2026"}
+RUNS = 1_000_000
+_REPEATS = 5
+
+
+def unplayed(slug: str, season: str) -> tuple[Evidence, Outlook]:
+    """An edition before its first match, with strengths as spread out and as uncertain as real ones."""
+    competition = Catalogue().get(slug)
+    edition = competition.edition(season)
+    assert edition.format
+    count, groups = edition.format.teams, edition.format.groups
+    names = [*edition.hosts, *(f"Team {number:02d}" for number in range(count))][:count]
+    group_of = {name: ascii_uppercase[index % groups] * (groups > 1) for index, name in enumerate(names)}
+    columns = ["match_id", "competition", "season", "stage", "home", "away", "ground", *RESULT_COLUMNS]
+    history = pd.DataFrame(columns=columns + ODDS_COLUMNS).assign(date=pd.to_datetime([]))
+    today = edition.starts or dt.date(int(season[:4]), 8, 1)
+    evidence = Evidence(competition, season, dict(sorted(group_of.items())), history, history, history, today)
+    strength, pace = np.random.default_rng(0).normal(0, [[0.22], [0.05]], (2, count))
+    edge, level = strength[:, None] - strength, 1.3 * np.exp(pace[:, None] + pace)
+    at_home, neutral = (
+        np.stack([level * np.exp(e), level * np.exp(-e)], axis=-1) for e in (edge + 0.12, edge)
+    )
+    spread = np.full(count, 0.2)
+    return evidence, Outlook(strength, spread, at_home, neutral, spread, drift=0.015)
+
+
+def baseline_runs_per_cpu_second() -> float:
+    """Twenty teams, 380 Poisson scorelines, and a ranking by points, goal difference and goals."""
+    teams, seasons, random = 20, 20_000, np.random.default_rng(0)
+    hosts, visitors = np.array([(i, j) for i in range(teams) for j in range(teams) if i != j]).T
+    hosting, visiting = np.identity(teams, np.float32)[[hosts, visitors],]
+    rating = random.normal(0, 0.22, teams)
+    ratio = np.exp(rating[hosts] - rating[visitors])
+
+    def play() -> None:
+        home, away = (
+            random.poisson(rate, (seasons, len(rate))).astype("f") for rate in (1.45 * ratio, 1.15 / ratio)
+        )
+        draws, margin = (home == away).astype("f"), home - away
+        points = (draws + 3 * (margin > 0)) @ hosting + (draws + 3 * (margin < 0)) @ visiting
+        np.lexsort([home @ hosting + away @ visiting, margin @ (hosting - visiting), points])
+
+    return seasons / _least_seconds(play, time.thread_time)
+
+
+def runs_per_cpu_second(slug: str) -> float:
+    """The whole of `simulate`, set-up and summaries included, on one thread."""
+    evidence, outlook = unplayed(slug, WORK[slug])
+    return RUNS / _least_seconds(lambda: simulate(evidence, outlook, runs=RUNS, threads=1), time.process_time)
+
+
+def gain_from_two_threads() -> float:
+    evidence, outlook = unplayed("premier-league", WORK["premier-league"])
+
+    def seconds(threads: int) -> float:
+        return _least_seconds(
+            lambda: simulate(evidence, outlook, runs=RUNS, threads=threads), time.perf_counter
+        )
+
+    return seconds(1) / seconds(2)
+
+
+def peak_bytes(runs: int) -> int:
+    """The kernel allocates nothing, so Python's own tracing sees all the memory of a simulation."""
+    evidence, outlook = unplayed("premier-league", WORK["premier-league"])
+    simulate(evidence, outlook, runs=1)
+    tracemalloc.start()
+    simulate(evidence, outlook, runs=runs, threads=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def what_if_seconds(slug: str) -> float:
+    evidence, outlook = unplayed(slug, WORK[slug])
+    rivals = [team for team, group in evidence.groups.items() if group == evidence.groups[evidence.teams[0]]]
+    given = [Given(rivals[0], rivals[1], 2, 1)]
+    return _least_seconds(lambda: simulate(evidence, outlook, runs=100_000, given=given), time.perf_counter)
+
+
+def _least_seconds(work: Callable[[], object], clock: Callable[[], float]) -> float:
+    """The best of several tries, so that loading the compiled code is left out."""
+    seconds = []
+    for _ in range(_REPEATS):
+        start = clock()
+        work()
+        seconds.append(clock() - start)
+    return min(seconds)
+
+
+def main() -> None:
+    baseline = baseline_runs_per_cpu_second()
+    print(f"baseline: {baseline:,.0f} runs per CPU-second")
+    for slug in WORK:
+        rate, what_if = runs_per_cpu_second(slug), what_if_seconds(slug)
+        print(
+            f"{slug}: {rate:,.0f} ({rate / baseline:.1f} times the baseline); what-if {what_if * 1000:.0f} ms"
+        )
+    print(f"two threads: {gain_from_two_threads():.2f} times one")
+    for runs in (100_000, 10_000_000):
+        print(f"peak memory at {runs:,} runs: {peak_bytes(runs) / 2**20:.1f} MiB")
+
+
+if __name__ == "__main__":
+    main()

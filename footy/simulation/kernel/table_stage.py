@@ -1,0 +1,111 @@
+"""Playing and ranking a league or groups."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from footy.simulation.kernel.dice import Dice, add_normals, roll
+from footy.simulation.kernel.layout import Pitch, TablePlan, Tables
+from footy.simulation.kernel.ranking import UNPLAYED, Ints, clear, rank, separate
+from footy.simulation.kernel.scoring import cell, look_up
+from footy.simulation.tally import TIER
+
+# One integer adds up a team's points and both its goal totals. The limit on matches keeps them apart.
+_POINTS_SHIFT, _SCORED_SHIFT, _GOALS_MASK = 22, 11, 0x7FF
+_TEAM_BITS = 7
+
+
+def play_table_stage(plan: TablePlan, grid: NDArray[np.uint8], pitch: Pitch, tables: Tables) -> None:
+    clear(pitch.form)
+    clear(tables.packed)
+    clear(tables.half)
+    phases = len(plan.phase_starts) - 1
+    for phase in range(phases):
+        add_normals(pitch.dice, pitch.form, plan.form_sd[phase])
+        after_split = plan.split_after > 0 and phase == phases - 1
+        if after_split:
+            _rank(plan, pitch.dice, tables)
+            _split(tables.ladder.above, plan.split_after, tables.half)
+        _play(plan, grid, pitch, tables, phase, after_split)
+    _rank(plan, pitch.dice, tables)
+    _put_in_order(plan, tables.ladder.above, tables.order)
+    for match in range(plan.phase_starts[phases - 1], len(plan.home) if plan.split_after else 0):
+        tables.results.scores[match] = UNPLAYED
+
+
+def _play(
+    plan: TablePlan, grid: NDArray[np.uint8], pitch: Pitch, tables: Tables, phase: int, after_split: bool
+) -> None:
+    form, packed, half, scores = pitch.form, tables.packed, tables.half, tables.results.scores
+    for match in range(plan.phase_starts[phase], plan.phase_starts[phase + 1]):
+        home, away, point = plan.home[match], plan.away[match], plan.points[match]
+        roll(pitch.dice)
+        for lane in range(len(pitch.cells)):
+            pitch.cells[lane] = cell(
+                point, np.int32(form[home, lane] - form[away, lane]), pitch.dice.bits[lane]
+            )
+        look_up(grid, pitch.cells, pitch.drawn)
+        for lane in range(len(pitch.cells)):
+            first, second = np.int32(pitch.drawn[lane] >> 4), np.int32(pitch.drawn[lane] & 0xF)
+            played = not after_split or half[home, lane] == half[away, lane]
+            scores[match, lane] = first << 8 | second if played else UNPLAYED
+            packed[home, lane] += _gain(first, second) if played else 0
+            packed[away, lane] += _gain(second, first) if played else 0
+
+
+def _gain(scored: np.int32, conceded: np.int32) -> np.int32:
+    points = 3 << _POINTS_SHIFT if scored > conceded else 1 << _POINTS_SHIFT if scored == conceded else 0
+    return np.int32(points | scored << _SCORED_SHIFT | conceded)
+
+
+def _rank(plan: TablePlan, dice: Dice, tables: Tables) -> None:
+    results = tables.results
+    for team in range(len(plan.group)):
+        points, scored, conceded, standing = (
+            plan.totals[0, team],
+            plan.totals[1, team],
+            plan.totals[2, team],
+            plan.totals[3, team],
+        )
+        for lane in range(tables.packed.shape[1]):
+            packed = tables.packed[team, lane]
+            results.points[team, lane] = points + (packed >> _POINTS_SHIFT)
+            results.scored[team, lane] = scored + (packed >> _SCORED_SHIFT & _GOALS_MASK)
+            results.conceded[team, lane] = conceded + (packed & _GOALS_MASK)
+        for lane in range(tables.packed.shape[1]):
+            gained = tables.packed[team, lane] >> _POINTS_SHIFT
+            tables.standing[team, lane] = standing + gained + TIER * tables.half[team, lane]
+    rank(tables.ladder, results, plan.group, tables.standing, plan.steps, plan.reapply)
+    draw_lots(dice, plan.merit, plan.group, tables.ladder.values)
+    separate(tables.ladder, tables.ladder.values)
+
+
+def draw_lots(dice: Dice, merit: Ints, group: Ints, lots: Ints) -> None:
+    """Different numbers for all teams. With `merit`, a coin for each group may choose that instead."""
+    for team in range(len(lots)):
+        roll(dice)
+        for lane in range(lots.shape[1]):
+            lots[team, lane] = dice.bits[lane] >> _TEAM_BITS + 1 << _TEAM_BITS | team
+    roll(dice)
+    for team in range(len(merit)):
+        for lane in range(lots.shape[1]):
+            lots[team, lane] = merit[team] if dice.bits[lane] >> group[team] & 1 else lots[team, lane]
+
+
+def _split(place: Ints, split_after: int, half: Ints) -> None:
+    for team in range(len(place)):
+        for lane in range(place.shape[1]):
+            half[team, lane] = place[team, lane] < split_after
+
+
+def _put_in_order(plan: TablePlan, place: Ints, order: Ints) -> None:
+    """List the teams by place, and move those whose place is already known to it."""
+    for team in range(len(place)):
+        top = plan.group[team] * plan.group_size
+        for lane in range(place.shape[1]):
+            order[np.uint32(top + place[team, lane]), lane] = team
+    for team in range(len(place)):
+        top, known = plan.group[team] * plan.group_size, plan.placed[team]
+        for lane in range(place.shape[1] if known >= 0 else 0):
+            other, was = order[top + known, lane], place[team, lane]
+            order[top + was, lane], place[other, lane] = other, was
+            order[top + known, lane], place[team, lane] = team, known

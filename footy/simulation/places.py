@@ -1,0 +1,115 @@
+"""The places in which each team can still finish. In doubt, a place counts as possible."""
+
+import numpy as np
+
+from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.placing import OPEN, finished_teams
+from footy.simulation.prospects import Race
+from footy.simulation.situation import Situation
+
+
+def possible_places(situation: Situation, seen: Flags, borders: Flags) -> Flags:
+    """[team, place]. Work is spent only where a border between outcomes lies beyond the places `seen`."""
+    best, worst = np.zeros((2, situation.rules.teams), dtype=np.int32)
+    for race in _races(situation):
+        if race.remaining or situation.after_split:
+            ranges = _open_ranges(situation, race, seen[race.members], borders)
+        else:
+            ranges = situation.tally.best[race.members], situation.tally.worst[race.members]
+        best[race.members], worst[race.members] = ranges
+    place, known = np.arange(situation.rules.group_size), situation.placed != OPEN
+    possible = (place >= best[:, None]) & (place <= worst[:, None])
+    taken = np.zeros((situation.rules.groups, len(place)), dtype=bool)
+    taken[situation.tally.group[known], situation.placed[known]] = True
+    possible = np.where(
+        known[:, None], place == situation.placed[:, None], possible & ~taken[situation.tally.group]
+    )
+    return _after_deciders(situation, possible)
+
+
+def best_placed_fates(situation: Situation, places: Flags) -> tuple[Flags, Flags]:
+    """By team, should it end in the place from which the best go through: may it go through, and may it not?"""
+    rules, tally = situation.rules, situation.tally
+    low, high = _records(situation, rules.best_place or 0)
+    there = places[:, rules.best_place]
+    ordinal = np.unique(np.concatenate([low, high]), axis=0, return_inverse=True)[1].reshape(2, -1)
+    groups = tally.group[:, None] == np.arange(rules.groups)
+    candidates = groups & there[:, None]
+    floor = np.where(candidates, ordinal[0][:, None], np.inf).min(axis=0)
+    ceiling = np.where(candidates, ordinal[1][:, None], -np.inf).max(axis=0)
+    surely_ahead = (~groups & (floor > ordinal[1][:, None])).sum(axis=1)
+    maybe_ahead = (~groups & (ceiling >= ordinal[0][:, None])).sum(axis=1)
+    through = sum(slot.kind == "best" for slot in rules.slots)
+    return surely_ahead < through, maybe_ahead >= through
+
+
+def _races(situation: Situation) -> list[Race]:
+    group, remaining = situation.tally.group, [[] for _ in range(situation.rules.groups)]
+    for match in situation.remaining:
+        remaining[group[match.home]].append(match)
+    return [
+        Race(situation.rules, situation.tally, np.flatnonzero(group == number).astype(np.int32), matches)
+        for number, matches in enumerate(remaining)
+    ]
+
+
+def _records(situation: Situation, place: int) -> tuple[np.ndarray, np.ndarray]:
+    """[team, points and tie-breaks]: the worst and the best record with which it can end in `place`."""
+    tally, rules = situation.tally, situation.rules
+    record = np.column_stack([tally.standing, *map(tally.measure, rules.best_placed_tiebreaks)]).astype(float)
+    low, high, unfinished = record.copy(), record.copy(), ~finished_teams(tally, rules)
+    low[unfinished], high[unfinished] = -np.inf, np.inf
+    for race in _races(situation):
+        if race.remaining:
+            low[race.members, 0], high[race.members, 0] = race.points_in_place(place)
+    return low, high
+
+
+def _open_ranges(situation: Situation, race: Race, seen: Flags, borders: Flags) -> tuple[Ints, Ints]:
+    best, worst = _by_points_alone(race.least, race.most)
+    if situation.has_stand_in_fixtures:
+        return best, worst
+    for team, places in enumerate(seen):
+        first, last = np.flatnonzero(places)[[0, -1]]
+        if situation.after_split or borders[best[team] : first].any():
+            best[team] = _or(_extreme(situation, race, team, best=True), best[team])
+        if situation.after_split or borders[last : worst[team]].any():
+            worst[team] = _or(_extreme(situation, race, team, best=False), worst[team])
+    return _through_split(situation, race, best, worst) if situation.after_split else (best, worst)
+
+
+def _by_points_alone(least: Ints, most: Ints) -> tuple[Ints, Ints]:
+    return (least > most[:, None]).sum(axis=1), (most >= least[:, None]).sum(axis=1) - 1
+
+
+def _extreme(situation: Situation, race: Race, team: int, *, best: bool) -> int | None:
+    """Where a decider would be played for the next place, tie-breaks prove nothing."""
+    place = race.extreme_place(team, best=best)
+    if any(place == decider.place - (not best) for decider in situation.rules.deciders):
+        return race.extreme_place(team, best=best, tiebreaks=False)
+    return place
+
+
+def _or(place: int | None, otherwise: int) -> int:
+    return otherwise if place is None else place
+
+
+def _through_split(situation: Situation, race: Race, best: Ints, worst: Ints) -> tuple[Ints, Ints]:
+    """From places at the split to final ones. A team out of reach on points cannot be in a lower half."""
+    top, teams = situation.rules.split_after or 0, situation.rules.teams
+    final_best, final_worst = _by_points_alone(race.least, race.most + 3 * (max(top, teams - top) - 1))
+    return np.maximum(final_best, top * (best >= top)), np.minimum(
+        final_worst, np.where(worst < top, top - 1, teams)
+    )
+
+
+def _after_deciders(situation: Situation, possible: Flags) -> Flags:
+    """In a finished table, a decider can exchange two teams that are level on points."""
+    standing = situation.tally.standing
+    for decider in () if situation.remaining or situation.after_split else situation.rules.deciders:
+        pair = slice(decider.place - 1, decider.place + 1)
+        teams = np.flatnonzero(possible[:, pair].any(axis=1))
+        if len(set(np.sort(standing)[::-1][pair])) == 1:
+            winner = next((tie.winner for tie in situation.deciders if tie.pair == tuple(teams)), None)
+            possible[teams, pair] = True if winner is None else (teams[:, None] == winner) == [True, False]
+    return possible

@@ -1,0 +1,40 @@
+"""Sharing runs among threads. Counts are sums over blocks, so the sharing cannot change them."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from footy.simulation.kernel.compiled import kernel
+from footy.simulation.kernel.layout import LANES, Counts, Plan, new_counts, new_scratch
+
+# Small enough to share evenly and to let Ctrl-C through, large enough to hide a task's set-up.
+_MOST_BLOCKS_A_TASK = 256
+
+
+def count_runs(plan: Plan, runs: int, threads: int | None) -> Counts:
+    play_runs, threads = kernel(), threads or os.cpu_count() or 1
+    blocks = -(-runs // LANES)
+    tasks = threads * -(-blocks // (threads * _MOST_BLOCKS_A_TASK))
+    size = LANES * -(-blocks // tasks)
+    points_range = _most_points(plan) - plan.lowest_points + 1
+
+    def task(first: int) -> Counts:
+        counts = new_counts(plan, points_range)
+        play_runs(plan, first, min(first + size, runs), *new_scratch(plan), counts)
+        return counts
+
+    total = new_counts(plan, points_range)
+    with ThreadPoolExecutor(threads) as pool:
+        for counts in pool.map(task, range(0, runs, size)):
+            for whole, part in zip(total, counts, strict=True):
+                whole += part
+    return total
+
+
+def _most_points(plan: Plan) -> int:
+    table, first = plan.table, plan.table.phase_starts[0]
+    to_play = np.bincount(
+        np.concatenate([table.home[first:], table.away[first:]]), minlength=len(table.group)
+    )
+    return int((table.totals[0] + 3 * to_play).max())

@@ -1,0 +1,60 @@
+"""Which chances are mathematically 0 or 1, as opposed to never seen in the runs."""
+
+import numpy as np
+
+from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.outcomes import Outcome, entry_rounds
+from footy.simulation.places import best_placed_fates, possible_places
+from footy.simulation.situation import Situation
+
+
+def settled(situation: Situation, named: dict[str, Outcome], seen: Flags) -> dict[str, Flags]:
+    """`seen` is [team, place, depth]: the finishes that runs produced, which therefore need no proof."""
+    places = possible_places(situation, seen.any(axis=2), _borders(named, situation))
+    possible = seen | _possible_finishes(situation, places)
+    return {
+        key: ~(possible & one.finishes).any(axis=(1, 2)) | ~(possible & ~one.finishes).any(axis=(1, 2))
+        for key, one in named.items()
+    }
+
+
+def _borders(named: dict[str, Outcome], situation: Situation) -> Flags:
+    """[place]: whether it makes a difference to finish there rather than in the next place."""
+    differs = [np.diff(one.finishes, axis=1).any(axis=(0, 2)) for one in named.values()]
+    borders = np.any(differs, axis=0) | np.diff(entry_rounds(situation.rules)).any(axis=0)
+    if (best_place := situation.rules.best_place) is not None:
+        borders[max(best_place - 1, 0) : best_place + 1] = True
+    return borders
+
+
+def _possible_finishes(situation: Situation, places: Flags) -> Flags:
+    rules = situation.rules
+    rounds, entry = len(rules.knockout), entry_rounds(rules)[situation.tally.group]
+    enters, misses = places & (entry < rounds), places & (entry == rounds)
+    if rules.best_place is not None:
+        may_enter, may_miss = best_placed_fates(situation, places)
+        enters[:, rules.best_place] &= may_enter
+        misses[:, rules.best_place] = places[:, rules.best_place] & may_miss
+    earliest, latest = _depths(situation)
+    depth = np.arange(rounds + 2)
+    possible = enters[..., None] & (depth > entry[..., None])
+    possible[..., 0] = misses
+    possible &= ((depth >= earliest[:, None]) & (depth <= latest[:, None]))[:, None]
+    for index, ties in enumerate(situation.rounds):
+        if len(ties) == len(rules.ties[index]):
+            absent = ~np.isin(np.arange(rules.teams), [tie.pair for tie in ties])
+            possible &= ~((absent[:, None] & (entry <= index))[..., None] & (depth > index))
+    return possible
+
+
+def _depths(situation: Situation) -> tuple[Ints, Ints]:
+    """By team: the least and the greatest depth that real ties allow."""
+    earliest = np.zeros(situation.rules.teams, dtype=np.int32)
+    latest = np.full_like(earliest, len(situation.rounds) + 1)
+    for index, ties in enumerate(situation.rounds):
+        for tie in ties:
+            for team in tie.pair:
+                earliest[team] = index + 1 + (tie.winner == team)
+                if tie.winner not in (None, team):
+                    latest[team] = index + 1
+    return earliest, latest

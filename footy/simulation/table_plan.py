@@ -1,0 +1,67 @@
+"""A table stage as the kernel's arrays."""
+
+import datetime as dt
+
+import numpy as np
+
+from footy.outlook import Floats, Outlook
+from footy.simulation import grid, timeline
+from footy.simulation.kernel import ranking
+from footy.simulation.kernel.layout import TablePlan
+from footy.simulation.matches import Match
+from footy.simulation.rates import match_points
+from footy.simulation.situation import Situation
+
+
+def plan_table(
+    situation: Situation, outlook: Outlook, rates: Floats, today: dt.date
+) -> tuple[TablePlan, list[Match]]:
+    """The plan, and its matches in its order."""
+    tally, rules = situation.tally, situation.rules
+    played = [match for match in tally.matches if match.score]
+    phases, days = _phases(situation, today)
+    matches = played + [match for phase in phases for match in phase]
+    by_strength = ranks_by_strength(situation, outlook)
+    totals = [tally.figures[name] for name in ("points", "goals_for", "goals_against")]
+    plan = TablePlan(
+        home=np.array([match.home for match in matches], dtype=np.int32),
+        away=np.array([match.away for match in matches], dtype=np.int32),
+        mutual=np.ones(len(matches), dtype=np.bool_) if len(matches) > len(played) else tally.mutual,
+        scores=np.array(
+            [m.score[0] << 8 | m.score[1] if m.score else ranking.UNPLAYED for m in matches], np.uint16
+        ),
+        points=match_points(matches, outlook, rates),
+        phase_starts=np.cumsum([len(played), *map(len, phases)], dtype=np.int32),
+        form_sd=(timeline.form_changes(outlook, days) * grid.FORM_PER_GOAL).astype(np.float32),
+        split_after=(rules.split_after or 0) if situation.after_split else 0,
+        group=tally.group,
+        totals=np.array([*totals, tally.standing], dtype=np.int32),
+        steps=ranking.step_codes(() if by_strength else rules.tiebreaks),
+        reapply=ranking.reapply_code(rules.reapply_head_to_head),
+        merit=np.argsort(np.argsort(outlook.strength))[: None if by_strength else 0].astype(np.int32),
+        placed=situation.placed,
+        group_size=rules.group_size,
+    )
+    return plan, matches
+
+
+def ranks_by_strength(situation: Situation, outlook: Outlook) -> bool:
+    """A finished table stage is ranked by the real rules, whatever the model does with simulated ones."""
+    return outlook.ties_by_strength and bool(situation.remaining)
+
+
+def _phases(situation: Situation, today: dt.date) -> tuple[list[list[Match]], list[float]]:
+    """The matches to play by phase; and the middle day of each phase, and then of the knockouts."""
+    rules, remaining = situation.rules, situation.remaining
+    a_round = timeline.round_days(neutral=rules.neutral)
+    days = timeline.match_days(remaining, rules.teams, a_round)
+    spells = timeline.phases(days)
+    phases = [[remaining[index] for index in spell.tolist()] for spell in spells]
+    middles = [float(days[spell].mean()) if len(spell) else 0.0 for spell in spells]
+    last = float(days.max(initial=0))
+    if situation.after_split:
+        phases.append(situation.after_split)
+        middles.append(last + a_round * rules.teams / 4)
+    ends = situation.edition.ends
+    final = (ends - today).days if ends else last + a_round * len(rules.knockout)
+    return phases, [*middles, (last + max(final, last)) / 2]
