@@ -7,7 +7,7 @@ import sys
 import typer
 
 from footy import __version__
-from footy.cli import data, queries, reports, serve, status
+from footy.cli import data, queries, reports, serve, status, studies
 from footy.cli.output import say
 from footy.errors import FootyError
 
@@ -24,8 +24,8 @@ for command in (
     data.refresh,
     reports.table,
     reports.forecast,
-    reports.backtest,
-    reports.shrinkage,
+    studies.backtest,
+    studies.shrinkage,
     queries.sql,
     status.competitions,
     data.follow,

@@ -5,20 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from footy.clock import parse_day
+
 if TYPE_CHECKING:
     from footy.workspace import Workspace
 
 OutputFormat = Literal["table", "csv", "json"]
-
-
-def _day(text: str) -> dt.date:
-    try:
-        day = dt.date.fromisoformat(text)
-    except ValueError:
-        day = dt.date.min
-    if not 1850 <= day.year < 2200:
-        raise typer.BadParameter(f"{text!r} is not a date. Write it as 2026-04-24.")
-    return day
 
 
 _COMPETITION = "A name from `footy competitions`, or a football-data code such as SC0."
@@ -32,7 +24,8 @@ Season = Annotated[str | None, typer.Option(metavar="SEASON", help="Such as 2025
 First = Annotated[str | None, typer.Option("--from", metavar="SEASON", help="The first season.")]
 Last = Annotated[str | None, typer.Option("--to", metavar="SEASON", help="The last season.")]
 AsOf = Annotated[
-    dt.date | None, typer.Option(parser=_day, metavar="DATE", help="Use only what was known before this day.")
+    dt.date | None,
+    typer.Option(parser=parse_day, metavar="DATE", help="Use only what was known before this day."),
 ]
 
 

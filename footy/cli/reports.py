@@ -1,11 +1,11 @@
 """Commands that print a report."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from footy.cli.options import AsOf, Competition, Competitions, First, Format, Last, Season, open_workspace
-from footy.cli.output import progress, say, show_frame, show_json
+from footy.cli.options import AsOf, Competition, Format, Season, open_workspace
+from footy.cli.output import progress, say, show_frame
 from footy.reports.text import chance_text, settled_words
 
 if TYPE_CHECKING:
@@ -66,31 +66,3 @@ def _in_words(frame: "pd.DataFrame", simulation: "Simulation", league: bool) -> 
             chance_text(chance, settled[team], **words) for team, chance in chances.items()
         ]
     return frame.rename(columns=lambda name: name.removeprefix("p_"))
-
-
-def backtest(
-    competitions: Competitions,
-    first: First = None,
-    last: Last = None,
-    model: Annotated[list[str] | None, typer.Option(help="By default, every model.")] = None,
-    per_match: Annotated[
-        bool, typer.Option("--per-match", help="Print each forecast and its score.")
-    ] = False,
-    calibration: Annotated[
-        bool, typer.Option("--calibration", help="Print chances beside frequencies.")
-    ] = False,
-    seasons: Annotated[bool, typer.Option("--seasons", help="Score forecasts of whole seasons.")] = False,
-    margin: Annotated[
-        Literal["power", "proportional", "shin"], typer.Option(help="How to remove the bookmakers' margin.")
-    ] = "power",
-    output: Format = "table",
-) -> None:
-    """Score blind forecasts of past matches against the market."""
-    raise NotImplementedError(show_json)
-
-
-def shrinkage(
-    competitions: Competitions, first: First = None, last: Last = None, output: Format = "table"
-) -> None:
-    """How much of a league's early form carries on."""
-    raise NotImplementedError

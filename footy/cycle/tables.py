@@ -6,7 +6,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.competitions import Competition
-from footy.errors import InputError
+from footy.simulation.matches import ruling_faults
 from footy.simulation.table import standings
 from footy.store import work
 from footy.store.editions import StoredEdition, stored_editions
@@ -40,14 +40,10 @@ def update_tables(workspace: Workspace, connection: Connection) -> None:
     for slug, jobs in stale.items():
         seasons, today = [job.season for job in jobs], workspace.today(known[slug])
         for job, evidence in zip(jobs, load_editions(connection, known[slug], seasons, today), strict=True):
-            try:
-                tables.append(standings(evidence).assign(competition=slug, season=job.season))
-                redone.append(job)
-            except InputError as error:  # a user's deduction or award names no team of this season
-                redone.append(job._replace(problem=str(error), failed=True))
-    if tables:
-        editions_redone = [(job.competition, job.season) for job in redone if not job.failed]
-        replace_standings(connection, editions_redone, pd.concat(tables))
+            tables.append(standings(evidence).assign(competition=slug, season=job.season))
+            faults = ruling_faults(evidence)
+            redone.append(job._replace(problem=" ".join(faults) or None, failed=bool(faults)))
+    replace_standings(connection, [(job.competition, job.season) for job in redone], pd.concat(tables))
     work.record(connection, redone)
 
 

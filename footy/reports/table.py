@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
+from footy.errors import InputError
 from footy.reports.selection import select_evidence
+from footy.simulation.matches import ruling_faults
 from footy.simulation.table import standings
 from footy.store.live import live_scores
 from footy.workspace import Workspace
@@ -21,6 +23,8 @@ def table_report(
 ) -> pd.DataFrame:
     """With `live`, the table as it stands: matches in play count as if they ended now."""
     evidence = select_evidence(workspace, competition, season, as_of, with_history=False)
+    if faults := ruling_faults(evidence):
+        raise InputError(" ".join(faults))
     if live and not as_of:
         history = evidence.history.copy()
         with workspace.store.reading() as connection:
