@@ -1,0 +1,88 @@
+"""Score forecasts of a league's final table, made before the season, after five rounds and at halfway."""
+
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+
+from footy.competitions import Format
+from footy.errors import CannotForecast
+from footy.evidence import Evidence
+from footy.models import load_model
+from footy.projection import Projection
+from footy.scoring.summary import pooled
+from footy.simulation.simulate import simulate
+from footy.simulation.table import standings
+
+_RUNS = 5_000
+_EARLY_ROUNDS = 5
+
+
+def score_season(evidence: Evidence, model: str) -> pd.DataFrame:
+    """One row per moment and team. Points are those won on the pitch, since no model foresees a deduction."""
+    rules, final = evidence.competition.edition(evidence.season).format, _table(evidence)
+    name = f"{evidence.competition.name} {evidence.season}"
+    if evidence.competition.kind != "league" or rules is None:
+        raise CannotForecast(f"Season forecasts are scored only for leagues of a known format, not {name}.")
+    if final["played"].min() < rules.table_matches - 1:
+        raise CannotForecast(f"{name} has not been played to the end, so its final table is not scored.")
+    return pd.concat(
+        _score_forecast(evidence.as_of(day), model, rules, final).assign(moment=moment)
+        for moment, day in _moments(evidence, rules).items()
+    ).assign(competition=evidence.competition.slug, season=evidence.season, model=model)
+
+
+def summarise_seasons(scored: pd.DataFrame) -> pd.DataFrame:
+    """One row per competition, season, model and moment, then the same pooled as `all`."""
+    return pd.DataFrame(
+        {
+            "competition": competition,
+            "season": season,
+            "model": model,
+            "moment": moment,
+            "teams": len(teams),
+            "ppg_rmse": np.sqrt(np.square(teams["ppg_error"]).mean()),
+            "coverage_80": teams["covered"].mean(),
+            "title_log_loss": teams["title_log_loss"].mean(),
+            "title_brier": np.square(teams["title_error"]).mean(),
+            "relegation_brier": np.square(teams["relegation_error"]).mean(),
+        }
+        for competition, season, rows in pooled(scored)
+        for (model, moment), teams in rows.groupby(["model", "moment"], sort=False)
+    )
+
+
+def _moments(evidence: Evidence, rules: Format) -> dict[str, dt.date]:
+    """A number of rounds has gone by once that many rounds' worth of matches has been played."""
+    days = evidence.matches.loc[evidence.matches["finished"], "date"].dropna().dt.date.tolist()
+    moments = {"before the season": days[0]}
+    for moment, rounds in (("after five rounds", _EARLY_ROUNDS), ("halfway", rules.table_matches // 2)):
+        if 0 < (played := rounds * (rules.teams // 2)) < len(days):
+            moments[moment] = days[played - 1] + dt.timedelta(days=1)
+    return moments
+
+
+def _score_forecast(known: Evidence, model: str, rules: Format, final: pd.DataFrame) -> pd.DataFrame:
+    outlook = load_model(model, known.competition).outlook(known)
+    simulation, so_far = simulate(known, outlook, runs=_RUNS), _table(known)
+    projection = Projection(model, known.today, 0, known.teams, outlook, simulation)
+    forecast = projection.team_frame().set_index("team")
+    points = final["points"] - final["adjustment"] + so_far["adjustment"]
+    to_play = (final["played"] - so_far["played"]).where(lambda matches: matches > 0)
+    title, is_champion = simulation.positions[:, 0], final["position"] == 1
+    down = [place for zone in rules.zones if zone.name == "relegation" for place in zone.places]
+    relegation = simulation.positions[:, np.array(down, dtype=int) - 1].sum(axis=1) if down else np.nan
+    return pd.DataFrame(
+        {
+            "ppg_error": (forecast["expected_points"] - points) / to_play,
+            "covered": points.between(forecast["points_p10"], forecast["points_p90"]),
+            "title_error": title - is_champion,
+            # A champion that won in no run is taken to have won in half of one.
+            "title_log_loss": np.where(is_champion, -np.log(np.maximum(title, 0.5 / _RUNS)), np.nan),
+            "relegation_error": relegation - final["position"].isin(down),
+        }
+    )
+
+
+def _table(evidence: Evidence) -> pd.DataFrame:
+    return standings(evidence).set_index("team").loc[list(evidence.teams)]
