@@ -30,7 +30,7 @@ def name_key(name: str) -> str:
 
 
 def suggestions(name: str, candidates: Iterable[str]) -> list[str]:
-    """The few candidates that `name` most resembles, best first. For people to choose from, never to merge by."""
+    """The candidates most like `name`, best first: for people to choose from, never to merge by."""
     ranked = sorted((-_likeness(name, candidate), candidate) for candidate in set(candidates))
     return [candidate for score, candidate in ranked[:MOST_SUGGESTIONS] if -score >= _LEAST_LIKENESS]
 

@@ -14,7 +14,7 @@ from footy.sources.hints import Hints
 from footy.sources.vocabulary import competition_titled, season_titled
 
 _SHORT_SEASON = re.compile(r"(\d\d)[-/–]?(\d\d)")
-_DAY_FRACTION = re.compile(r"0[.,]\d{3,}")
+_FOUR_DIGIT_TIME = re.compile(r"^(\d\d)(\d\d)$")
 _SEASON_SLACK = dt.timedelta(days=62)
 _DATE_ROLES = ("date", "time", "taken_at")
 
@@ -31,6 +31,8 @@ class Context:
     def __init__(self, table: Table, hints: Hints) -> None:
         self._table, self._hints = table, hints
         self._month_first = {role: self._is_month_first(role) for role in _DATE_ROLES if role in table.roles}
+        self._only_midnights = set(filter(self._has_only_midnights, ("date", "time")))
+        self._season_above: dict[Competition, str] = {}
         self._competitions = self._competitions_named()
 
     def occasion(self, row: Row) -> Occasion:
@@ -70,16 +72,19 @@ class Context:
     def _day_and_time(self, row: Row, role: str) -> tuple[dt.date | None, dt.time | None]:
         if not (text := row[role]):
             return None, None
-        # A spreadsheet keeps a time as a fraction of a day.
-        day_text, time_text = split_time("00000" + text[1:] if _DAY_FRACTION.fullmatch(text) else text)
-        day = read_date(day_text, month_first=self._month_first[role]) if day_text.strip("0") else None
-        time = read_time(time_text)
+        day_text, time_text = split_time(_FOUR_DIGIT_TIME.sub(r"\1:\2", text))
+        day, time = read_date(day_text, month_first=self._month_first[role]), read_time(time_text)
         if role == "date" and day is None:
             raise row.fault(role, "is not a date. Write it as 2025-08-31 or 31/08/2025.")
-        if (day_text.strip("0") and day is None) or (time_text and time is None) or not (day or time):
+        if (day_text and day is None) or (time_text and time is None):
             raise row.fault(role, "is not a time. Write it as 19:45, 19:45 UTC or 2025-08-31 19:45+01:00.")
         # Programs write a bare day as its midnight.
-        return day, None if day and time == dt.time() and role == "date" else time
+        is_filler = (role == "date" and time == dt.time()) or role in self._only_midnights
+        return day, None if is_filler else time
+
+    def _has_only_midnights(self, role: str) -> bool:
+        times = (read_time(split_time(row[role])[1]) for row in self._table.rows if row[role])
+        return all(time is not None and (time.hour, time.minute) == (0, 0) for time in times)
 
     def _zone(self, row: Row, role: str) -> dt.tzinfo | None:
         if row["zone"]:
@@ -109,18 +114,19 @@ class Context:
         try:
             return self._hints.catalogue.get(name)
         except InputError:
+            catalogue = self._hints.catalogue
+            titled = catalogue.by_code("espn", name) or competition_titled(catalogue, name[:200])
             # Many countries have a Premier League, so a bare title gives way to --competition.
-            titled = competition_titled(self._hints.catalogue, name)
             hinted = self._hints.competition
             return None if titled and hinted and titled.pool != hinted.pool else titled
 
     def _season(self, row: Row, competition: Competition, day: dt.date | None) -> str:
         stated = _stated_season(row, competition, day)
         season = self._hints.need_season(stated) if stated else self._hints.season
-        if season is None:
-            if day is None:
-                raise InputError(f"Line {row.line} has no date or season. Say which season with --season.")
-            return competition.season_on(day)
+        if season is None and day:
+            season = self._season_above[competition] = competition.season_on(day)
+        elif season is None and not (season := self._season_above.get(competition)):
+            raise InputError(f"Line {row.line} has no date or season. Say which season with --season.")
         if day and season not in {competition.season_on(day + _SEASON_SLACK * way) for way in (-1, 0, 1)}:
             role = "date" if row["date"] else "time"
             raise row.fault(role, f"is not in season {season}. Correct the date or the season.")

@@ -20,9 +20,11 @@ _HOURS_EAST |= {"EEST": 3, "EST": -5, "EDT": -4, "CDT": -5, "MDT": -6, "PST": -8
 _ZONE_NAMES = {"UK": "Europe/London", "ET": "America/New_York", "PT": "America/Los_Angeles"}
 
 _WEEKDAY = re.compile(r"\(?\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,)]*", re.IGNORECASE)
+_MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\.?")
-_SERIAL = re.compile(r"(\d{5})(?:[.,](\d+))?")
+# A spreadsheet counts days, and keeps a time as a fraction of one.
+_SERIAL = re.compile(r"(?:(?P<days>\d{5})|0(?=[.,]))(?:[.,](?P<fraction>\d+))?")
 _SERIAL_EPOCH = dt.date(1899, 12, 30)
 _YEARS = range(1850, 2150)
 _LONGEST = 80
@@ -45,8 +47,8 @@ def split_time(text: str) -> tuple[str, str]:
     if len(text) > _LONGEST:
         return text, ""
     if serial := _SERIAL.fullmatch(text):
-        minutes = min(round(float(f"0.{serial[2] or 0}") * 1440), 1439)
-        return serial[1], f"{minutes // 60}:{minutes % 60:02d}" if minutes else ""
+        minutes = min(round(float(f"0.{serial['fraction'] or 0}") * 1440), 1439)
+        return serial["days"] or "", f"{minutes // 60}:{minutes % 60:02d}" if minutes else ""
     clock = _CLOCK.search(text)
     return (text[: clock.start()].strip(" ,@-"), clock[0].lstrip("T")) if clock else (text, "")
 
@@ -56,7 +58,7 @@ def read_date(text: str, *, month_first: bool = False) -> dt.date | None:
         return None
     try:
         day = _date(_bare(text), month_first)
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         return None
     return day if day and day.year in _YEARS else None
 
@@ -90,7 +92,7 @@ def read_zone(text: str) -> dt.tzinfo | None:
 
 
 def _bare(text: str) -> str:
-    return " ".join(_WEEKDAY.sub(" ", text).split()).strip(", ")
+    return " ".join(_WEEKDAY.sub(" ", text).replace(",", " ").split())
 
 
 def _date(text: str, month_first: bool) -> dt.date | None:
@@ -100,13 +102,14 @@ def _date(text: str, month_first: bool) -> dt.date | None:
         return dt.date(century + int(found[3]), int(month), int(day))
     if found := _YEAR_FIRST.fullmatch(text):
         return dt.date(*(int(part) for part in found.groups() if part))
-    if found := _SERIAL.fullmatch(text):
-        return _SERIAL_EPOCH + dt.timedelta(days=int(found[1]))
-    return _date_in_words(text) if re.search("[a-zA-Z]{3}", text) else None
+    if len(text) == 5 and text.isdecimal():
+        return _SERIAL_EPOCH + dt.timedelta(days=int(text))
+    # A time left in the text has a zone that could not be read, and must not be dropped.
+    return _date_in_words(text) if _MONTH.search(text) and ":" not in text else None
 
 
 def _date_in_words(text: str) -> dt.date | None:
     # dateutil fills in what is missing, so two different defaults must give one answer.
     defaults = dt.datetime(2000, 1, 1, tzinfo=dt.UTC), dt.datetime(2004, 3, 3, tzinfo=dt.UTC)
-    first, second = (parser.parse(text, default, dayfirst=True, ignoretz=True).date() for default in defaults)
+    first, second = (parser.parse(text, default=day, dayfirst=True, ignoretz=True).date() for day in defaults)
     return first if first == second else None

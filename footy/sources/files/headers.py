@@ -25,19 +25,32 @@ def _of_side(side: str, what: str) -> str:
     return f"{who}{what}|{what}{who}"
 
 
+def _side_roles(side: str) -> dict[str, str]:
+    def after(what: str) -> str:
+        return f"{_of_side(side, f'{_GOALS}?{what}{_GOALS}?')}|(?:{_of_side(side, _GOALS)}){what}"
+
+    goals = f"{_FULL_TIME}?(?:{_of_side(side, _GOALS)})|{after(_FULL_TIME)}|(?:ft)?{side[0]}g"
+    return {
+        f"{side}_goals": goals,
+        f"{side}_extra_time": after(_EXTRA_TIME),
+        f"{side}_penalties": after(_PENALTIES),
+    }
+
+
 # Matched against a header's letters and digits, in lower case. The first that fits wins.
 _ROLES = {
     "home": f"{_SIDES['home']}(?:name)?|teamname1|teamhome",
     "away": f"{_SIDES['away']}(?:name)?|teamname2|teamaway",
     "pairing": "match|fixture|game|event|teams|matchup|tie",
     "team": "(?:team|club|country|nation|selection|side|runner|participant)(?:name)?|name|outcome",
-    "date": "(?:match|game|fixture|event|utc|local)?date(?:(?:and)?time)?|day|when|played(?:on)?|datum|fecha|data",
+    "date": "(?:match|game|fixture|event|utc|local)?date(?:(?:and)?time)?|day|when|playedon|datum|fecha|data",
     "time": "(?:kickoff|ko|start|commence)(?:date)?(?:time|at)?|(?:match|local)?time|timestamp|uhrzeit|hora",
     "zone": "timezone|tz",
     "score": f"{_FULL_TIME}?(?:{_GOALS}|scoreline|result|res){_FULL_TIME}?|ft|fulltime|ergebnis|resultado",
+    "b_goals": f"{_GOALS}b|b{_GOALS}",
     "extra_time": f"{_EXTRA_TIME}{_GOALS}?|{_GOALS}{_EXTRA_TIME}",
     "penalties": f"{_PENALTIES}{_GOALS}?|{_GOALS}{_PENALTIES}",
-    "status": "(?:match|game)?(?:status|state)(?:detail)?",
+    "status": "(?:match|game)?(?:status|state)(?:detail)?|played|finished|completed",
     "remark": "notes?|comments?|remarks?|decidedby",
     "stage": "stage|round(?:name|number)?|phase",
     "group": "group(?:name)?|grp|gruppe|grupo",
@@ -50,18 +63,7 @@ _ROLES = {
     "closing": "(?:is)?closing",
     "taken_at": "taken(?:at|on)?|asof|(?:odds|price|snapshot)(?:date|time)|(?:last)?updated?(?:at)?",
 }
-for _side, _letter in (("home", "h"), ("away", "a")):
-    _ROLES[f"{_side}_goals"] = "|".join(
-        (
-            f"{_FULL_TIME}?(?:{_of_side(_side, f'{_FULL_TIME}?{_GOALS}')}){_FULL_TIME}?",
-            _of_side(_side, _FULL_TIME),
-            f"(?:ft)?{_letter}g",
-        )
-    )
-    for _role, _what in (("extra_time", _EXTRA_TIME), ("penalties", _PENALTIES)):
-        _ROLES[f"{_side}_{_role}"] = "|".join(
-            (_of_side(_side, f"{_GOALS}?{_what}{_GOALS}?"), f"(?:{_of_side(_side, _GOALS)}){_what}")
-        )
+_ROLES |= _side_roles("home") | _side_roles("away")
 _ANY_ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLES.items()))
 _IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _ZONE_SUFFIX = re.compile(r"[\s_](utc|gmt|bst|cet|cest|uk|local)$", re.IGNORECASE)
@@ -76,9 +78,9 @@ _CLOSING = re.compile(r"closing|close")
 _OPENING = re.compile(r"opening|open|early")
 _TO_QUALIFY = re.compile(r"(?:to ?)?(?:qualify|advance)")
 _SIDE_WORDS: dict[Side, tuple[str, str]] = {
-    "home": ("home(?: ?team)?|team ?1|team a", "h|1"),
+    "home": ("home(?: ?team)?|team ?1|team a", "h|w?1"),
     "draw": ("draw|tie", "d|x"),
-    "away": ("away(?: ?team)?|team ?2|team b", "a|2"),
+    "away": ("away(?: ?team)?|team ?2|team b", "a|w?2"),
 }
 _TOTAL = re.compile(r"(?P<side>over|under|[<>]|\b[ou](?= ?\d)) ?(?:(?P<whole>\d)[., ]?(?P<part>5|25|75)?)?")
 _BOOKMAKERS = {"avg": AVERAGE, "average": AVERAGE, "mean": AVERAGE, "max": BEST, "best": BEST}
@@ -104,11 +106,17 @@ def words(header: str) -> str:
 
 def role_of(header: str) -> str | None:
     """A remark in brackets, as in "Date (dd/mm/yy)", counts only where it changes the meaning."""
-    readings = [header]
-    if not _NOT_FULL_TIME.search(" ".join(_IN_BRACKETS.findall(header))):
-        readings.append(_ZONE_SUFFIX.sub("", _IN_BRACKETS.sub("", header)))
-    fits = (_ANY_ROLE.fullmatch(words(text).replace(" ", "")) for text in readings)
-    return next((fit.lastgroup for fit in fits if fit), None)
+    header = header[:_LONGEST_HEADER]
+    if role := _role(header):
+        return role
+    role = _role(_ZONE_SUFFIX.sub("", _IN_BRACKETS.sub("", header)))
+    changed = role not in ("date", "time") and _NOT_FULL_TIME.search(" ".join(_IN_BRACKETS.findall(header)))
+    return None if changed else role
+
+
+def _role(header: str) -> str | None:
+    fit = _ANY_ROLE.fullmatch(words(header).replace(" ", ""))
+    return fit.lastgroup if fit else None
 
 
 def price_header(header: str) -> PriceHeader | None:

@@ -12,9 +12,7 @@ _SCORE_BETWEEN = re.compile(r"(.+?) (\d\d? ?[-–:] ?\d\d?) (.+)")
 _SCORE = re.compile(r"\d\d? ?[-–:] ?\d( .*)?")
 _COUNT = re.compile(r"\d\d?(\.0)?")
 _HALF_TIME = re.compile(r"\bht\b|half|agg|leg|odds|predict|tip", re.IGNORECASE)
-_SUMMARY = re.compile(
-    r"(grand |sub)?(totals?|sum|average|mean|count)\b|(source|note)s?\b|[#*]", re.IGNORECASE
-)
+_FIGURE = re.compile(r"[+−-]?\d\S*")
 
 
 def split_pairings(table: Table) -> None:
@@ -39,65 +37,70 @@ def _sides_and_score(text: str) -> tuple[str, str, str]:
 
 
 def match_rows(table: Table) -> list[Row]:
-    """The rows without headings, totals and notes. A row that may be a match is kept, to fail if it is faulty."""
-    sound = {row.line for row in table.rows if _has_both_sides(row) and _has_figures(row)}
-    teams = {row[side] for row in table.rows if row.line in sound for side in ("home", "away")}
-    first, last = min(sound, default=0), max(sound, default=float("inf"))
+    """The rows without headings and notes. A row that may be a match is kept, to fail if it is faulty."""
+    plain = [row for row in table.rows if row["home"] and row["away"] and _has_figures(row)]
+    if not plain:
+        return [row for row in table.rows if (row["home"] and row["away"]) or _is_half_a_match(row)]
+    teams = {row[side] for row in plain for side in ("home", "away")}
 
     def is_match(row: Row) -> bool:
-        if _SUMMARY.match(next(filter(None, row.cells), "")) and not (
-            _has_both_sides(row) and _is_dated(row)
-        ):
-            return (
-                row.line in sound and row["home"] in teams and not _SUMMARY.match(row["home"] + row["date"])
-            )
-        if _has_both_sides(row):
-            return first <= row.line <= last or bool(teams & {row["home"], row["away"]})
-        return bool(row["home"] or row["away"]) and _has_figures(row) or _lacks_only_teams(row)
+        if not (row["home"] and row["away"]):
+            return _is_half_a_match(row)
+        # A note with commas in it fills the same cells as a match does.
+        is_among_matches = plain[0].line <= row.line <= plain[-1].line
+        has_words_for_a_date = bool(row["date"]) and not row["date"][0].isdigit()
+        return is_among_matches or not has_words_for_a_date or bool(teams & {row["home"], row["away"]})
 
     return [row for row in table.rows if is_match(row)]
 
 
-def _has_both_sides(row: Row) -> bool:
-    return bool(row["home"] and row["away"])
-
-
-def _is_dated(row: Row) -> bool:
-    return any(
-        read_date(split_time(row[role])[0], month_first=way)
-        for role in ("date", "time")
-        for way in (False, True)
-    )
-
-
-def _has_figures(row: Row) -> bool:
-    named = row.table.roles["home"] + row.table.roles["away"] + row.table.roles.get("pairing", [])
-    cells = (cell for column, cell in enumerate(row.cells) if column not in named)
-    return any(re.match(r"[+−-]?\d\S*( \w+ \d+)?$", cell) for cell in cells) or _is_dated(row)
-
-
-def _lacks_only_teams(row: Row) -> bool:
+def _is_half_a_match(row: Row) -> bool:
+    if row["home"] or row["away"]:
+        return _has_figures(row)
     return _is_dated(row) and bool(row["score"] or row["home_goals"])
 
 
+def _is_dated(row: Row) -> bool:
+    days = (split_time(row[role])[0] for role in ("date", "time"))
+    return any(read_date(day) or read_date(day, month_first=True) for day in days if day)
+
+
+def _has_figures(row: Row) -> bool:
+    roles = row.table.roles
+    names = roles["home"] + roles["away"] + roles.get("pairing", [])
+    others = (cell for column, cell in enumerate(row.cells) if column not in names)
+    return any(map(_FIGURE.fullmatch, others)) or bool(_SCORE.match(row["score"])) or _is_dated(row)
+
+
 def assign_goal_columns(table: Table) -> None:
-    """Two columns of whole numbers, both headed Score, or headed H and A with no draw, are the goals."""
+    """Finds the goals under headers that do not say whose they are."""
     roles = table.roles
-    counts = [column for column in roles.get("score", ()) if _holds(table, column, _COUNT)]
+    if "b_goals" in roles and "away_goals" in roles:  # beside Goals B, Goals A are not the away side's
+        roles["home_goals"], roles["away_goals"] = roles["away_goals"], roles.pop("b_goals")
+    if not roles.keys() & {"home_goals", "away_goals"} and (pair := _score_pair(table) or _bare_pair(table)):
+        roles["home_goals"], roles["away_goals"] = pair[:1], pair[1:]
+        roles["score"] = [column for column in roles.get("score", ()) if column not in pair]
+    for what in ("goals", "extra_time", "penalties"):
+        _check_pair(table, what)
+
+
+def _score_pair(table: Table) -> list[int]:
+    """Two columns of whole numbers under Score, written twice or merged over both."""
+    scores = table.roles.get("score", [])
+    merged = [column + 1 for column in scores if table.headers[column + 1 : column + 2] == [""]]
+    counts = [column for column in scores + merged if _holds(table, column, _COUNT)]
+    return sorted(counts, reverse=table.roles["home"] > table.roles["away"]) if len(counts) == 2 else []
+
+
+def _bare_pair(table: Table) -> list[int]:
+    """Two columns of whole numbers under H and A, with no draw to make them prices."""
     bare = {
         header.side: column
         for column in table.unassigned()
         if (header := price_header(table.headers[column])) and not (header.firm or header.says_odds)
     }
-    if "home_goals" not in roles and "away_goals" not in roles:
-        if len(counts) == 2:
-            del roles["score"]
-            in_order = counts if roles["home"] < roles["away"] else counts[::-1]
-            roles["home_goals"], roles["away_goals"] = in_order[:1], in_order[1:]
-        elif set(bare) == {"home", "away"} and all(_holds(table, column, _COUNT) for column in bare.values()):
-            roles["home_goals"], roles["away_goals"] = [bare["home"]], [bare["away"]]
-    for what in ("goals", "extra_time", "penalties"):
-        _check_pair(table, what)
+    fits = set(bare) == {"home", "away"} and all(_holds(table, column, _COUNT) for column in bare.values())
+    return [bare["home"], bare["away"]] if fits else []
 
 
 def _check_pair(table: Table, what: str) -> None:
@@ -105,9 +108,7 @@ def _check_pair(table: Table, what: str) -> None:
         columns = table.roles.get(f"{side}_{what}", [])
         names = " and ".join(repr(table.headers[column]) for column in columns)
         if columns and f"{other}_{what}" not in table.roles:
-            raise InputError(
-                f"Column {names} has no partner. Add one headed '{other} {what}'.".replace("_t", " t")
-            )
+            raise InputError(f"Column {names} has no partner for the {other} side. Add one, named alike.")
         if any(table.values(column) != table.values(columns[0]) for column in columns):
             raise InputError(f"Columns {names} both look like the {side} side's score. Rename one.")
 

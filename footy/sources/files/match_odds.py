@@ -54,7 +54,7 @@ def find_books(table: Table) -> list[Book]:
         book = books.setdefault(key, Book(header, {}))
         if header.side in book.columns and table.values(column):
             raise InputError(
-                f"Two columns are headed like {table.headers[column]!r}. Put each bookmaker's name in its headers."
+                f"Two columns are headed like {table.headers[column]!r}. Add the bookmaker's name to each."
             )
         book.columns.setdefault(header.side, column)
     return [book for book in books.values() if _holds_prices(table, book)]

@@ -1,7 +1,6 @@
 """A table with a team on each row: its group, its outright prices, or both."""
 
 import datetime as dt
-import math
 import re
 from collections import defaultdict
 from typing import NamedTuple
@@ -12,7 +11,8 @@ from footy.records import Batch, Entrant, Feed, Outright, OutrightMarket, SetAsi
 from footy.sources.files.context import Context
 from footy.sources.files.headers import DERIVED_WORDS, ODDS_WORDS, bookmaker_named, words
 from footy.sources.files.match_odds import UNNAMED_BOOKMAKER
-from footy.sources.files.prices import read_prices
+from footy.sources.files.numbers import read_number
+from footy.sources.files.prices import ambiguous_prices, read_prices
 from footy.sources.files.rounds import group_in
 from footy.sources.files.table import Row, Table
 from footy.sources.hints import Hints
@@ -27,16 +27,14 @@ _NOT_PRICES = re.compile(
     r"rank|rating|\b(elo|pos|position|place|pot|seed|no|id|points|pts|played|won|drawn|lost|goals|titles"
     r"|age|stake|value|p|pld|w|d|l|gf|ga|gd)\b"
 )
-_NOT_A_TEAM = re.compile(
-    r"((grand )?totals?|sum|average|mean|count|overround|book|margin)\W*$|(source|note)s?\b|[#*]",
-    re.IGNORECASE,
-)
 # Sums of 1 / price. One team wins and two reach the final, and a margin comes on top.
 _LEAST_WINNER_TOTAL = 0.9
 _MOST_WINNER_TOTAL = 1.7
 _LEAST_REACH_FINAL_TOTAL = 1.9
+_LEAST_TOTAL = 0.6
 _MOST_TOTAL = 3.5
 _LEAST_TOTAL_UNDER_ANY_HEADER = 0.3
+_LONGEST_PRICE = 1_000_000
 
 
 class _Book(NamedTuple):
@@ -51,8 +49,8 @@ class _Book(NamedTuple):
 def read_teams(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     """None for a table with neither groups nor prices."""
     columns = [column for column in table.unassigned() if _may_hold_prices(table, column)]
-    table.rows = [row for row in table.rows if _is_team(row, columns)]
-    if not columns and "group" not in table.roles:
+    table.rows = _team_rows(table, columns)
+    if table.rows and not columns and "group" not in table.roles:
         return None
     if hints.market == "match":
         raise InputError("It lists teams, not matches. Give --market winner or --market reach-final.")
@@ -71,7 +69,7 @@ def read_teams(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     batch.entrants = list(dict.fromkeys(batch.entrants))
     for book, cells in books.items():
         _add_book(batch, book, cells, hints, only=len(columns) == 1)
-    if hints.market and not books:
+    if hints.market and table.rows and not books:
         raise InputError("It has no prices. Head their column Odds.")
     return batch
 
@@ -89,12 +87,21 @@ def _may_hold_prices(table: Table, column: int) -> bool:
     return bool(ODDS_WORDS.search(header) and prices) or 2 * sum(price > 1 for price in prices) > len(prices)
 
 
-def _is_team(row: Row, columns: list[int]) -> bool:
-    prices = read_prices([row.cells[column] for column in columns])
-    is_priced = not all(map(math.isnan, prices))
-    if not row["team"] or _NOT_A_TEAM.match(row["team"]) or _NOT_A_TEAM.match(next(filter(None, row.cells))):
-        return False
-    return is_priced or bool(group_in(row["group"])) or sum(map(bool, row.cells)) > 1
+def _team_rows(table: Table, columns: list[int]) -> list[Row]:
+    """Below the last team with a price or a group, only a row with every cell filled is taken for one."""
+
+    def is_plain(row: Row) -> bool:
+        prices = read_prices([row.cells[column] for column in columns])
+        return bool(row["team"] and (group_in(row["group"]) or any(price > 1 for price in prices)))
+
+    last = max((row.line for row in table.rows if is_plain(row)), default=0)
+    cells_filled = sum(map(bool, table.headers))
+    return [
+        row
+        for row in table.rows
+        if (row["team"] or (row.line < last and any(row.cells[column] for column in columns)))
+        and (row.line <= last or sum(map(bool, row.cells)) >= cells_filled)
+    ]
 
 
 def _group(row: Row) -> str:
@@ -114,48 +121,71 @@ def _bookmaker_and_market(row: Row, header: str) -> tuple[str, OutrightMarket | 
 
 
 def _add_book(batch: Batch, book: _Book, cells: list[tuple[Row, str]], hints: Hints, *, only: bool) -> None:
-    def set_aside(item: str, reason: str) -> None:
-        batch.set_aside.append(SetAside(book.competition.slug, book.season, item, reason))
+    slug, season = book.competition.slug, book.season
+    priced, unreadable = _prices(cells)
+    total = sum(1 / price for price in priced.values())
+    says_odds = only or book.market or ODDS_WORDS.search(words(book.header))
+    if priced and not says_odds and not _LEAST_TOTAL_UNDER_ANY_HEADER <= total <= _MOST_TOTAL:
+        reason = f"as prices, its numbers would sum to {total:.0%}"
+        batch.set_aside.append(SetAside(slug, season, f"column {book.header!r}", reason))
+        return
+    batch.set_aside += [
+        SetAside(
+            slug, season, f"line {row.line}: {row['team']}, {book.bookmaker}", f"{text[:20]!r} is not a price"
+        )
+        for row, text in unreadable
+        if text or only
+    ]
+    if not priced:
+        return
+    if total < _LEAST_WINNER_TOTAL and all(
+        read_number(text) >= 100 and "+" not in text for _, text in cells if text
+    ):
+        raise InputError(
+            f"The prices under {book.header!r} may be decimal or American. "
+            "Write American ones as +450, or include the favourites."
+        )
+    market = _market(book, hints, total, len(priced))
+    batch.outrights += [
+        Outright(slug, season, market, team, book.bookmaker, price, book.taken_at)
+        for team, price in priced.items()
+    ]
 
+
+def _prices(cells: list[tuple[Row, str]]) -> tuple[dict[str, float], list[tuple[Row, str]]]:
+    """Each team's price, and the cells that hold none."""
     priced: dict[str, tuple[Row, float]] = {}
-    for (row, text), price in zip(cells, read_prices([text for _, text in cells]), strict=True):
-        if not price > 1:
-            if text or only:
-                set_aside(
-                    f"line {row.line}: {row.team('team')}, {book.bookmaker}", f"{text[:20]!r} is not a price"
-                )
-            continue
-        first, first_price = priced.setdefault(name_key(row.team("team")), (row, price))
-        if price != first_price:
-            raise row.fault(
-                "team", f"has another price on line {first.line}. Add a Bookmaker or Taken at column."
+    unreadable = []
+    texts = [text for _, text in cells]
+    ambiguous = ambiguous_prices(texts)
+    for (row, text), price in zip(cells, read_prices(texts), strict=True):
+        key = name_key(row.team("team"))
+        if text in ambiguous:
+            raise InputError(
+                f"Line {row.line}: {text!r} may be thousands or decimals. Write 1001, or 1.0010."
             )
-    total = sum(1 / price for _, price in priced.values())
-    named = book.market or book.bookmaker == UNNAMED_BOOKMAKER or ODDS_WORDS.search(words(book.header))
-    if priced and not (only or named or _LEAST_TOTAL_UNDER_ANY_HEADER <= total <= _MOST_TOTAL):
-        set_aside(f"column {book.header!r}", f"as prices, its numbers would sum to {total:.0%}")
-    elif priced:
-        market = _market(book, hints, total, len(priced))
-        batch.outrights += [
-            Outright(
-                book.competition.slug, book.season, market, row["team"], book.bookmaker, price, book.taken_at
-            )
-            for row, price in priced.values()
-        ]
+        if not 1 < price <= _LONGEST_PRICE:
+            unreadable.append((row, text))
+        elif priced.setdefault(key, (row, price))[1] != price:
+            line = priced[key][0].line
+            raise row.fault("team", f"has another price on line {line}. Add a Bookmaker or Taken at column.")
+    return {row["team"]: price for row, price in priced.values()}, unreadable
 
 
 def _market(book: _Book, hints: Hints, total: float, teams: int) -> OutrightMarket:
     rules = book.competition.edition(book.season).format
-    # Some of a reach-final book can sum to what a whole winner book does.
-    is_whole = book.competition.kind == "league" or bool(rules and teams >= rules.teams)
+    is_league, is_whole = book.competition.kind == "league", bool(rules and teams >= rules.teams)
+    finding = f"The {teams} prices under {book.header!r} imply chances that sum to {total:.0%}"
+    if total > (_LEAST_REACH_FINAL_TOTAL if is_league else _MOST_TOTAL) or (
+        is_whole and total < _LEAST_TOTAL
+    ):
+        raise InputError(f"{finding}, which fits no outright market. Check how they are written.")
     evident: OutrightMarket | None = None
-    if is_whole and _LEAST_WINNER_TOTAL <= total <= _MOST_WINNER_TOTAL:
+    # A part of a reach-final book can sum to what a whole winner book does.
+    if is_league or (is_whole and _LEAST_WINNER_TOTAL <= total <= _MOST_WINNER_TOTAL):
         evident = "winner"
     elif total >= _LEAST_REACH_FINAL_TOTAL:
         evident = "reach-final"
-    finding = f"The {teams} prices under {book.header!r} imply chances that sum to {total:.0%}"
-    if total > _MOST_TOTAL or (evident == "reach-final" and book.competition.kind == "league"):
-        raise InputError(f"{finding}, too much for an outright market. Check how they are written.")
     stated = book.market or (hints.market if hints.market != "match" else None)
     if stated and evident and stated != evident:
         raise InputError(

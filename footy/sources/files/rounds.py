@@ -31,8 +31,6 @@ def read_round(row: Row, competition: Competition) -> tuple[Stage | None, str | 
     if stage not in (None, "group"):
         return stage, None
     group = group_in(row["group"]) or next((f[1].upper() for f in map(_GROUP.fullmatch, texts) if f), None)
-    if group is None and words(row["stage"]) == "f" and "sf" in (words(r["stage"]) for r in row.table.rows):
-        return "final", None
     return "group" if group else stage, group
 
 

@@ -1,10 +1,12 @@
 """The table inside a grid: its header, what each column holds, and the rows below."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from footy.errors import InputError
+from footy.limits import MOST_CELLS
 from footy.sources.files.grid import Grid
 from footy.sources.files.headers import role_of
 
@@ -12,10 +14,16 @@ _MOST_LINES_ABOVE_HEADER = 50
 _MOST_COLUMNS = 1000
 _LONGEST_NAME = 100
 _LONGEST_QUOTE = 60
-_NO_VALUE = re.compile(r"[-–—?.]*|#?n/?a|nan|nat|null|none|<na>|\\n|tb[acd]", re.IGNORECASE)
+_NO_VALUE = re.compile(r"[-–—?.]*|#?n/?a|nan|nat|null|none|<na>|\\n", re.IGNORECASE)
+_UNDECIDED = ("TBA", "TBC", "TBD")
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _FIGURE = re.compile(r"[\d.,/+−-]+|ev(en)?s?", re.IGNORECASE)
-_EXCEL_TEXT = re.compile(r'="(.*)"')
+_EXCEL_TEXT_OR_BOLD = re.compile(r'="(.+)"|\*\*(.+)\*\*')
+_REMARK = re.compile(
+    r"(grand |sub)?(totals?|sum|average|mean|count|overround|margin)( (goals|matches|book))?[\W\d]*$"
+    r"|(source|note)s?\b|#(?!\d)|\*",
+    re.IGNORECASE,
+)
 _SCORE_OR_VERSUS = re.compile(r"\d\d?\s*[-–:]\s*\d.*|vs?\.?", re.IGNORECASE)
 
 
@@ -30,18 +38,28 @@ class Row:
         return next(self.each(role), "")
 
     def each(self, role: str) -> Iterator[str]:
-        return (self.cells[column] for column in self.table.roles.get(role, ()))
+        cells = (self.cells[column] for column in self.table.roles.get(role, ()))
+        return ("" if cell.upper() in _UNDECIDED and role not in ("home", "away") else cell for cell in cells)
+
+    @property
+    def is_remark(self) -> bool:
+        """Whether it starts like a total or a note. A bookmaker may well be called Average."""
+        first = next((column for column, cell in enumerate(self.cells) if cell), 0)
+        if first in self.table.roles.get("bookmaker", ()) and self.cells[first].lower() in (
+            "average",
+            "mean",
+        ):
+            return False
+        return bool(_REMARK.match(self.cells[first]))
 
     def fault(self, role: str, problem: str) -> InputError:
         value = self[role] if len(self[role]) <= _LONGEST_QUOTE else f"{self[role][:_LONGEST_QUOTE]}…"
         return InputError(f"Line {self.line}, column {self.table.header_of(role)!r}: {value!r} {problem}")
 
-    def team(self, role: str, name: str | None = None) -> str:
-        """The team in the cell for `role`, or `name`, which is a part of that cell."""
-        name = self[role] if name is None else name
-        if not name or len(name) > _LONGEST_NAME:
+    def team(self, role: str) -> str:
+        if not 0 < len(self[role]) <= _LONGEST_NAME:
             raise self.fault(role, f"is not a team. Give a name of up to {_LONGEST_NAME} characters.")
-        return name
+        return self[role]
 
     def check_width(self) -> None:
         if extra := next(filter(None, self.cells[self.table.width :]), None):
@@ -88,25 +106,27 @@ def find_table(grid: Grid) -> Table | None:
 
 
 def _table_under(grid: Grid, start: int) -> Table:
-    if len(grid[start]) > _MOST_COLUMNS:
-        raise InputError(f"The table has more than {_MOST_COLUMNS} columns. Remove those not needed.")
+    if len(grid[start]) > _MOST_COLUMNS or len(grid[start]) * sum(map(any, grid)) > MOST_CELLS:
+        raise InputError(f"The table has over {_MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells. Split it.")
     table = Table(grid[start])
     repeated_header = list(filter(None, table.headers))
     for line, cells in enumerate(grid[start + 1 :], start + 2):
         if any(cells) and list(filter(None, cells)) != repeated_header:
             padding = [""] * (table.width - len(cells))
             table.rows.append(Row(table, line, [cell and _tidy(cell) for cell in cells] + padding))
+    table.rows = [row for row in table.rows if any(row.cells)]
     for column, header in enumerate(table.headers):
         if role := _role_by_content(table, column, role_of(header)):
             table.roles.setdefault(role, []).append(column)
+    table.rows = [row for row in table.rows if not row.is_remark]
     _settle_rivals(table)
     return table
 
 
 def _tidy(cell: str) -> str:
-    if quoted := _EXCEL_TEXT.fullmatch(cell):
-        cell = quoted[1]
-    cell = " ".join(_TERMINAL_CODES.sub(" ", cell).split())
+    if wrapped := _EXCEL_TEXT_OR_BOLD.fullmatch(cell):
+        cell = wrapped[1] or wrapped[2]
+    cell = " ".join(_TERMINAL_CODES.sub(" ", unicodedata.normalize("NFC", cell)).split())
     return "" if _NO_VALUE.fullmatch(cell) else cell
 
 

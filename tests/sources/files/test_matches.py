@@ -1,0 +1,210 @@
+import datetime as dt
+
+import pytest
+
+from footy.errors import InputError
+from footy.records import Listing
+
+SEASON = ("scottish-premiership", "2025-26")
+RESULTS = [
+    Listing(*SEASON, "Celtic", "Hearts", dt.date(2025, 8, 2), status="finished", goals=(2, 1)),
+    Listing(*SEASON, "Dundee", "St Mirren", dt.date(2025, 9, 1), status="finished", goals=(0, 3)),
+]
+ROWS = "02/08/25,Celtic,Hearts,2,1\n01/09/25,Dundee,St Mirren,0,3\n"
+PLAIN = f"Date,Home,Away,HG,AG\n{ROWS}"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "date,home_team,away_team,home_score,away_score",
+        "Date,HomeTeam,AwayTeam,FTHG,FTAG",
+        "MATCH DATE,HOME TEAM,AWAY TEAM,HOME GOALS,AWAY GOALS",
+        "Date (dd/mm/yy),Team 1,Team 2,Score 1,Score 2",
+        "Date,Team A,Team B,Goals A,Goals B",
+        "Date,Host,Visitor,Goals (home),Goals (away)",
+        "Date,Home,Away,Home,Away",
+        "Date,Home,Away,H,A",
+        "Date,Home,Away,Goals,Goals",
+        "Date,Home,Away,Score,",
+        "Datum,Heim,Gast,Tore Heim,Tore Gast",
+    ],
+)
+def test_the_usual_headers(read, header):
+    assert read(f"{header}\n{ROWS}").listings == RESULTS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Results, 2025-26\n\nExported:,1 Oct 2025\n{PLAIN}",
+        f"{PLAIN},,,,\n\nTotal,,,2,4\n",
+        f"{PLAIN},,Total,2,4\n",
+        f"{PLAIN},,,2,4\n",
+        f"{PLAIN}Source: the club, as printed, in May\n",
+        f"{PLAIN}Typed up by me, from the paper, last week\n",
+        PLAIN.replace("\n01/09", "\nSeptember\nDate,Home,Away,HG,AG\n01/09"),
+        "Date,Home,,Away\n02/08/25,Celtic,2-1,Hearts\n01/09/25,Dundee,0 - 3,St Mirren",
+        "Date,Home,Score,Score,Away\n02/08/25,Celtic,2,1,Hearts\n01/09/25,Dundee,0.0,3.0,St Mirren",
+        "Date,Match,Result\n02/08/25,Celtic v Hearts,2–1\n01/09/25,Dundee - St Mirren,0:3",
+        "Date,Match\n02/08/25,Celtic 2-1 Hearts\n01/09/25,Dundee 0-3 St Mirren",
+        "Date,Home,Away,HG,AG,Result,HT\n2/8/25,Celtic,Hearts,2,1,H,1-0\n1/9/25,Dundee,St Mirren,0,3,A,0-0",
+        "| Date | Home | Away | FT |\n|---|---|:-:|---|\n| 2/8/25 | Celtic | Hearts | 2-1 |\n"
+        "| 1/9/25 | **Dundee** | St Mirren | 0-3 (0-1) |",
+    ],
+)
+def test_layouts_that_people_type(read, text):
+    batch = read(text)
+    assert (batch.listings, batch.set_aside) == (RESULTS, [])
+
+
+def test_every_sheet_of_a_workbook_is_read(read, workbook):
+    header = ["Date", "Home", "Away", "Score"]
+    first, second = ([header, [m.date, m.home, m.away, "{}-{}".format(*m.goals)]] for m in RESULTS)
+    batch = read(workbook(August=first, Notes=[["Typed in May"]], September=second))
+    assert batch.listings == RESULTS
+    assert [item.item for item in batch.set_aside] == ["sheet 'Notes'"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "goals", "extra_time", "penalties"),
+    [
+        ("Score", "2-1 (aet)", None, (2, 1), None),
+        ("Score", "2–1 a.e.t. (1–1)", (1, 1), (2, 1), None),
+        ("Score", "1-1 (2-1 aet)", (1, 1), (2, 1), None),
+        ("Score", "1-1 (aet 2-1)", (1, 1), (2, 1), None),
+        ("Score", "1-1 (4-3 pens)", (1, 1), None, (4, 3)),
+        ("Score", "1-1 (pens 4-3)", (1, 1), None, (4, 3)),
+        ("Score", "1-1 (4-3p)", (1, 1), None, (4, 3)),
+        ("Score", "(4) 1–1 (3)", (1, 1), None, (4, 3)),
+        ("Score", "1 (4) - 1 (3)", (1, 1), None, (4, 3)),
+        ("Score", "3-3 aet (4-2 on penalties)", None, (3, 3), (4, 2)),
+        ("Score", "0-0 (aet) 3-0 pens", (0, 0), (0, 0), (3, 0)),
+        ("Score", "1-0 (aet)", None, (1, 0), None),
+        ("Score,ET,Pens", "2-2,3-3,4-2", (2, 2), (3, 3), (4, 2)),
+        ("Score,Extra time", "2-1,yes", None, (2, 1), None),
+        ("Score,Extra time", "2-1,no", (2, 1), None, None),
+        ("Score,Status", "2-1,AET", None, (2, 1), None),
+        ("Score,Notes", "2-1,after extra time", None, (2, 1), None),
+        ("Score,Notes", "1-1,Croatia won 4-2 on penalties", (1, 1), None, (4, 2)),
+        ("Score,Notes", "1-1,Brazil won 4-2 on penalties", (1, 1), None, (2, 4)),
+        ("HG,AG,Home ET,Away ET,Home pens,Away pens", "0,0,1,1,4,2", (0, 0), (1, 1), (4, 2)),
+        ("HG,AG,Home ET,Away ET,Home pens,Away pens", "2,0,0,0,0,0", (2, 0), None, None),
+    ],
+)
+def test_extra_time_and_shoot_outs_are_kept_apart(read, headers, cells, goals, extra_time, penalties):
+    (match,) = read(f"Date,Home,Away,{headers}\n9/12/22,Croatia,Brazil,{cells}", "world-cup").listings
+    assert (match.status, match.goals, match.extra_time, match.penalties) == (
+        "finished",
+        goals,
+        extra_time,
+        penalties,
+    )
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "status"),
+    [
+        ("HG,AG,Status", "0,0,Postponed", "postponed"),
+        ("Score,Status", "0,STATUS_POSTPONED", "postponed"),
+        ("Score,Notes", "0-0,Postponed (frozen pitch)", "postponed"),
+        ("Score", "P-P", "postponed"),
+        ("HG,AG", "P,P", "postponed"),
+        ("Score,Status", "1-0,Abandoned", "postponed"),
+        ("Score", "cancelled", "cancelled"),
+        ("HG,AG,Status", "0,0,Not started", "scheduled"),
+        ("HG,AG,Played", "0,0,no", "scheduled"),
+        ("HG,AG", "NA,NA", "scheduled"),
+        ("Score", "v", "scheduled"),
+    ],
+)
+def test_unplayed_matches_have_no_score(read, headers, cells, status):
+    (match,) = read(f"Date,Home,Away,{headers}\n2/8/25,Celtic,Hearts,{cells}").listings
+    assert (match.status, match.goals) == (status, None)
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "stage", "group"),
+    [
+        ("Group", "a", "group", "A"),
+        ("Round", "Group F", "group", "F"),
+        ("Stage,Group", "Group stage,Group B", "group", "B"),
+        ("Round,Group", "2,C", "group", "C"),
+        ("Group", "R16", "round-of-16", None),
+        ("Round", "1/8 final", "round-of-16", None),
+        ("Stage", "Quarter-finals", "quarter-final", None),
+        ("Stage", "3rd place play-off", "third-place", None),
+        ("Round", "Matchday 2", None, None),
+    ],
+)
+def test_stages_and_groups(read, headers, cells, stage, group):
+    batch = read(f"Date,Home,Away,{headers}\n9/12/22,Croatia,Brazil,{cells}", "world-cup")
+    assert (batch.listings[0].stage, batch.listings[0].group) == (stage, group)
+    assert [entrant.group for entrant in batch.entrants] == ([group] * 2 if group else [])
+
+
+def test_ties_whose_teams_are_unknown_are_set_aside(read):
+    batch = read("Date,Home,Away\n7/1/27,Oman,Kuwait\n22/1/27,Winner Group A,2C\n5/2/27,TBD,TBD", "asian-cup")
+    assert [(match.season, match.home) for match in batch.listings] == [("2027", "Oman")]
+    assert [item.reason for item in batch.set_aside] == ["its teams are not known yet"] * 2
+
+
+def test_a_file_can_name_its_competitions_and_seasons(read):
+    text = """
+        League,Season,Date,Home,Away
+        SC0,25/26,2/8/25,Celtic,Hearts
+        Premier League,2019/2020,26/7/20,Arsenal,Watford
+        euro,2021,11/6/21,Turkey,Italy
+    """
+    assert [(match.competition, match.season) for match in read(text, None).listings] == [
+        ("scottish-premiership", "2025-26"),
+        ("premier-league", "2019-20"),
+        ("euro", "2020"),
+    ]
+
+
+def test_figures_under_unknown_headers_are_reported(read):
+    batch = read(f"Date,Home,Away,Buts dom,Buts ext\n{ROWS}")
+    assert [item.item for item in batch.set_aside] == ["column 'Buts dom'", "column 'Buts ext'"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            f"{PLAIN}31/09/25,Falkirk,Rangers,,",
+            "Line 4, column 'Date': '31/09/25' is not a date. Write it as",
+        ),
+        (f"{PLAIN},Falkirk,Rangers,1,0", "Line 4, column 'Date': '' is not a date"),
+        (f"{PLAIN}2/9/25,Falkirk,Rangers,1,", "Line 4, column 'AG': '' is not a number of goals"),
+        (f"{PLAIN}2/9/25,Falkirk,Rangers,1.5,0", "Line 4, column 'HG': '1.5' is not a number of goals"),
+        (f"{PLAIN}2/9/25,Falkirk,Rangers,-1,0", "Line 4, column 'HG': '-1' is not a number of goals"),
+        (f"{PLAIN}2/9/25,Falkirk", "Line 4, column 'Away': '' is not a team"),
+        (f"{PLAIN}2/9/25,Falkirk,Falkirk FC,1,0", "Line 4, .* is also the home side"),
+        (f"{PLAIN}2/9/25,Falkirk,Rangers,1,0,2", "Line 4 has more cells than the header"),
+        (f"{PLAIN}2/8/25,Celtic,Hearts,2,2", "Lines 2 and 4 give Celtic v Hearts different scores"),
+        ("Date,Home,Away,Score\n2/8/25,Celtic,Hearts,02-Jan", "'02-Jan' is not a score.*formatted as text"),
+        ("Date,Home,Away,Score\n2/8/25,Celtic,Hearts,15:00", "'15:00' is not a score"),
+        ("Date,Home,Away,Score\n2/8/25,Celtic,Hearts,19:45", "'19:45' is not a score"),
+        ("Date,Home,Away,Score\n2/8/25,Celtic,Hearts,15:30", "'15:30' is not a score"),
+        ("Date,Home,Away,Score\n2/8/25,Celtic,Hearts,1-1 (4-3)", "cannot be the half-time one"),
+        ("Date,Home,Away,Result\n2/8/25,Celtic,Hearts,H", "footy needs the goals"),
+        ("Date,Home,Away,Score,ET\n2/8/25,Celtic,Hearts,1-1,1-0", "the running total"),
+        ("Date,Home,Away,Score,Status\n2/8/25,Celtic,Hearts,,FT", "has no score beside it"),
+        ("Date,Home,Away,Score,Status\n2/8/25,Celtic,Hearts,1-0,maybe", "'maybe' is not a status"),
+        ("Date,Home,Away,HG\n2/8/25,Celtic,Hearts,1", "'HG' has no partner"),
+        ("Home,Away,Score\nCeltic,Hearts,1-0", "Say which season with --season"),
+        ("Season,Date,Home,Away\n2023-24,2/8/25,Celtic,Hearts", "'2/8/25' is not in season 2023-24"),
+        ("Div,Date,Home,Away\nE0,2/8/25,Celtic,Hearts", "about premier-league, not scottish-premiership"),
+        (
+            "Comp,Date,Home,Away\nSC0,2/8/25,Celtic,Hearts\nCup,9/8/25,Celtic,Ayr",
+            "Line 3.*'Cup' is no competition",
+        ),
+        (ROWS, "no header that footy knows"),
+        ("Date,Home,Away\n", "no rows of data"),
+        ("\n\n", "empty"),
+    ],
+)
+def test_a_faulty_file_is_refused_whole(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
