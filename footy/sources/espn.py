@@ -34,8 +34,8 @@ _NINETY_MINUTES = 5400  # stoppage time stays at this many seconds
 _AFTER_EXTRA_TIME = ("STATUS_FINAL_AET", "STATUS_FINAL_PEN")
 
 
-def _at(*path: str | int, **options: Any) -> Any:
-    return Field(validation_alias=AliasPath(*path), **options)
+def _at(key: str, *path: str | int, **options: Any) -> Any:
+    return Field(validation_alias=AliasPath(key, *path), **options)
 
 
 class _Side(BaseModel):

@@ -63,7 +63,10 @@ class _Retry(Retry):
         response = kwargs.get("response")
         if response and (_asked_wait(response.headers) or 0) > _LONGEST_WAIT_SECONDS:
             raise MaxRetryError(kwargs["_pool"], url)
-        return super().increment(method, url, *args, **kwargs)
+        retry = super().increment(method, url, *args, **kwargs)
+        if response:
+            response.close()  # or urllib3 would read the error's body, whatever its size
+        return retry
 
     def get_retry_after(self, response: Any) -> float | None:
         return _asked_wait(response.headers)

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StringCons
 
 from footy.competitions import Competition
 from footy.errors import InputError
-from footy.limits import MOST_GOALS
+from footy.limits import MOST_GOALS, MOST_ROWS
 from footy.records import Batch, Listing, SetAside
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -57,6 +57,8 @@ def validated(model: type[Model], raw: Any) -> Model:
 
 
 def sound_items(model: type[Model], items: Sequence[Any], batch: Batch, noun: str) -> list[Model]:
+    if len(items) > MOST_ROWS:
+        raise InputError(f"It lists more than {MOST_ROWS:,} items.")
     sound, faulty = [], []
     for number, raw in enumerate(items, 1):
         try:

@@ -38,8 +38,8 @@ class _Bookmaker(BaseModel):
 class _Event(BaseModel):
     sport_key: Name
     commence_time: Moment
-    home_team: Name | None = None
-    away_team: Name | None = None
+    home_team: Name | None  # None in a winner market
+    away_team: Name | None
     bookmakers: list[_Bookmaker]
 
 

@@ -7,6 +7,12 @@ from footy.competitions import Catalogue, Competition
 from footy.errors import InputError
 from footy.stages import Stage
 
+# The leagues that football-data keeps in one file for all seasons.
+COUNTRY_CODES = {
+    "argentina": "ARG", "austria": "AUT", "brazil": "BRA", "china": "CHN", "denmark": "DNK", "finland": "FIN",
+    "ireland": "IRL", "japan": "JPN", "mexico": "MEX", "norway": "NOR", "poland": "POL", "romania": "ROU",
+    "russia": "RUS", "sweden": "SWE", "switzerland": "SWZ", "usa": "USA",
+}  # fmt: skip
 _SEASON = re.compile(r"(?<!\d)(?:18|19|20|21)\d\d(?:[-/–](?:\d{4}|\d\d))?(?!\d)")
 # A whole title, less its season, and the slug or football-data code that it means.
 _TITLES = {

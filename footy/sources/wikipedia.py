@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, Tag
 
 from footy.competitions import Competition
 from footy.errors import InputError
-from footy.limits import MOST_GOALS
+from footy.limits import MOST_GOALS, MOST_PAGE_TAGS
 from footy.records import Batch, Listing, Score, SetAside
 from footy.sources.files.dates import read_date, read_time, read_zone
 from footy.sources.hints import Hints
@@ -51,6 +51,8 @@ def recognises(data: bytes) -> bool:
 def parse(data: bytes, hints: Hints) -> Batch:
     if b"</html>" not in data[-2000:].lower():
         raise InputError("It is cut off, or is not a web page.")
+    if data.count(b"<") > MOST_PAGE_TAGS:
+        raise InputError(f"It has more than {MOST_PAGE_TAGS:,} tags, far more than any article.")
     soup = BeautifulSoup(data, "lxml", from_encoding="utf-8")
     for clutter in soup.select("sup.reference, span.mw-editsection, style"):
         clutter.extract()

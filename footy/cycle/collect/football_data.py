@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 from footy import seasons
 from footy.cycle.collect.situation import DAY, HOUR, Request, Season, Situation
+from footy.sources.vocabulary import COUNTRY_CODES
 
 _PUBLICATION_DAYS = (1, 4)  # Tuesday and Friday
 _PUBLICATION_TIME = dt.time(17)
-_ONE_FILE_COUNTRIES = "ARG AUT BRA CHN DNK FIN IRL JPN MEX NOR POL ROU RUS SWE SWZ USA"
 _PUBLISHED_WITHIN = 92 * DAY  # of 1 July
 _TRIES_WHILE_BUSY = 3
 
@@ -25,7 +25,7 @@ def plan(situation: Situation) -> Iterator[Request]:
     divisions, first_seasons = [], {}
     for season in situation.seasons:
         if code := season.edition.sources.football_data:
-            if code in _ONE_FILE_COUNTRIES.split():
+            if code in COUNTRY_CODES.values():
                 first_seasons[code] = season
             else:
                 divisions.append(_season_file(situation, season, code))

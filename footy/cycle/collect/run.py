@@ -77,8 +77,8 @@ class Run:
             downloader.charge(request)  # for a run that was killed
             return self._read(request, entry, saved, fresh=False)
         if request.due is None or request.due > now:  # only its scope has changed
-            kept = self._read(request, entry, saved, fresh=False) if saved else None
-            return _Result(request, replace(entry, scope=request.scope), kept and kept.batch)
+            batch = self._read(request, entry, saved, fresh=False).batch if saved else None
+            return _Result(request, replace(entry, scope=request.scope), batch)
         try:
             download = downloader.download(request, entry, now)
             self._inbox.put(request.key, download)

@@ -17,12 +17,8 @@ from footy.sources.files.dates import proves_month_first, read_dates, read_time
 from footy.sources.football_data.dating import seasons_of, stray_seasons
 from footy.sources.football_data.table import Table
 from footy.sources.hints import Hints
+from footy.sources.vocabulary import COUNTRY_CODES
 
-COUNTRY_CODES = {
-    "argentina": "ARG", "austria": "AUT", "brazil": "BRA", "china": "CHN", "denmark": "DNK", "finland": "FIN",
-    "ireland": "IRL", "japan": "JPN", "mexico": "MEX", "norway": "NOR", "poland": "POL", "romania": "ROU",
-    "russia": "RUS", "sweden": "SWE", "switzerland": "SWZ", "usa": "USA",
-}  # fmt: skip
 _SITE_ZONE = "Europe/London"
 _MOST_SHOTS = 99
 _MOST_PLAY_OFF_MATCHES = 4
@@ -123,9 +119,9 @@ def _pairs(table: Table, home: str, away: str, most: int, kind: type = int) -> l
     if not table.has(home, away):
         return [None] * len(table.cells)
     values, _ = table.numbers([home, away])
-    sound = ((values >= 0) & (values <= most) & (kind is float or values == values.round())).all(axis=1)
-    pairs = np.where(sound[:, None], values, 0).astype(kind).tolist()
-    return [(pair[0], pair[1]) if ok else None for pair, ok in zip(pairs, sound.tolist(), strict=True)]
+    sound = (values >= 0) & (values <= most) & (kind is float or values == values.round())
+    pairs = np.where(sound, values, -1).astype(kind).tolist()
+    return [(first, second) if min(first, second) >= 0 else None for first, second in pairs]
 
 
 def _add_statistics(table: Table, listed: list[tuple[int, Listing]]) -> None:

@@ -107,7 +107,7 @@ def _values(table: Table, books: list[_Book]) -> tuple[np.ndarray, np.ndarray, n
     places = np.array([[place[name] for name in three] for three in outcomes])
     lines = values[:, [place[book.line_column] for book in books]]
     lines[:, [book.market == "over-under" for book in books]] = 2.5
-    return values[:, places], lines, filled[:, places].any(axis=2)
+    return values[:, places], lines, np.asarray(filled[:, places].any(axis=2))
 
 
 def _faults(books: list[_Book], prices: np.ndarray, lines: np.ndarray, offered: np.ndarray) -> np.ndarray:

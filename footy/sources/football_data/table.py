@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from footy.errors import InputError
+from footy.limits import MOST_CELLS
 from footy.sources.files.grid import Grid, read_sheets
 from footy.sources.files.numbers import read_numbers
 
@@ -75,6 +76,8 @@ def _refuse_if_cut_off(data: bytes, header: list[str], last: list[str]) -> None:
 def _table(grid: Grid, header_index: int) -> Table:
     header = grid[header_index][:_MOST_COLUMNS]
     width = len(header)
+    if width * len(grid) > MOST_CELLS:
+        raise InputError(f"It has more than {MOST_CELLS:,} cells. Split it.")
     # Files pasted end to end repeat the header.
     rows = [
         (line, row if len(row) == width else (row + [""] * width)[:width])

@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from footy.errors import InputError
+from footy.limits import MOST_ROWS
 
-_TITLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*\n|#.*\n)*= *\w.*\n")
+_TITLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t\r]*\n|#.*\n)*= *\w.*\n")
 _STATED_COUNT = re.compile(r"^# Matches +(\d{1,6})", re.MULTILINE)
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _DATE = re.compile(rf"\[?(?:[A-Z][a-z]{{2}} )?({'|'.join(_MONTHS)})[/ ](\d\d?)(?: (\d{{4}}))?\]?")
@@ -27,7 +28,7 @@ def as_document(data: bytes) -> dict[str, Any]:
     text = data.decode("utf-8-sig", errors="replace")
     title, stage, day, time = "", "", None, None
     matches: list[Any] = []
-    for line in (line.partition("#")[0].strip()[:_LONGEST_LINE] for line in text.splitlines()):
+    for line in _lines(text):
         if line.startswith("="):
             title = title or line.strip("= ")
         elif line.startswith(("»", "▪")):
@@ -43,6 +44,14 @@ def as_document(data: bytes) -> dict[str, Any]:
     if any(re.search(r" \d+-| {2}", match["team2"]) for match in matches):
         raise InputError("It writes a score in a way that footy does not know.")
     return {"name": title, "matches": matches}
+
+
+def _lines(text: str) -> list[str]:
+    """Without comments, and with the gaps between columns cut to two spaces."""
+    lines = text.splitlines()
+    if len(lines) > MOST_ROWS:
+        raise InputError(f"It has more than {MOST_ROWS:,} lines.")
+    return [re.sub(r"\s\s+", "  ", line[:_LONGEST_LINE].partition("#")[0].strip()) for line in lines]
 
 
 def _day(found: re.Match[str], previous: dt.date | None) -> dt.date:

@@ -1,0 +1,63 @@
+import json
+
+import pytest
+
+from footy.records import POLYMARKET
+from tests.support.replies import books, utc
+
+MIXED = "sources/polymarket/markets_mixed_2026-02.json"
+WINNER = "sources/polymarket/markets_with_world_cup_winner_2026-02-13.json"
+
+
+@pytest.fixture
+def legs(shared):
+    return [leg for leg in json.loads((shared / MIXED).read_bytes()) if "mex-que-leo" in leg["slug"]]
+
+
+def test_winner_legs_are_told_from_those_on_qualifying(read_saved):
+    prices = read_saved(WINNER).outrights
+    assert {(p.competition, p.season, p.bookmaker) for p in prices} == {("world-cup", "2026", POLYMARKET)}
+    assert (len(prices), sum(1 / p.price for p in prices)) == (42, pytest.approx(0.999, abs=5e-4))
+    assert {p.team: 1 / p.price for p in prices}["Italy"] == pytest.approx(0.0195)
+
+
+def test_only_the_match_with_three_open_legs_is_priced(read_saved):
+    batch = read_saved(MIXED)
+    [match] = batch.listings
+    assert (match.home, match.away, match.kickoff) == (
+        "Querétaro FC",
+        "Club León FC",
+        utc("2026-02-07T23:00"),
+    )
+    assert books(batch, match)[POLYMARKET] == pytest.approx((1 / 0.33, 1 / 0.29, 1 / 0.375))
+
+
+def test_a_page_of_events_reads_like_a_list_of_markets(read_saved, legs):
+    event = legs[0]["events"][0] | {
+        "markets": [{k: v for k, v in leg.items() if k != "events"} for leg in legs]
+    }
+    as_markets = read_saved(json.dumps(legs).encode())
+    for reply in (event, [event], {"events": [event], "next_cursor": "x"}):
+        assert read_saved(json.dumps(reply).encode()).prices.equals(as_markets.prices)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"closed": True}, "settled"),
+        ({"updatedAt": "2026-02-07T23:20:00Z"}, "in play"),
+        ({"bestBid": 0.02, "bestAsk": 0.64}, "missing"),
+    ],
+)
+def test_settled_live_and_untraded_markets_are_no_forecasts(read_saved, legs, change, reason):
+    batch = read_saved(json.dumps([legs[0] | change, *legs[1:]]).encode())
+    assert batch.prices.empty and reason in batch.set_aside[0].reason
+
+
+def test_a_decided_title_is_no_forecast_even_before_it_is_closed(shared, read_saved):
+    legs = json.loads((shared / WINNER).read_bytes())
+    for leg in legs:
+        leg["outcomePrices"] = (
+            '["0.9995", "0.0005"]' if leg["groupItemTitle"] == "Spain" else '["0.0005", "1"]'
+        )
+    assert read_saved(json.dumps(legs).encode()).outrights == []
