@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -68,10 +69,15 @@ class Evidence:
         history.loc[later, "finished"] = False
         edition = self._in_edition(history)
         history = history[(edition & ~_undecided(history, edition)) | (~edition & ~later)]
-        midnight = pd.Timestamp(day, tz=self.competition.timezone).tz_convert("UTC")
+        midnight = self.midnight(day)
         known = self.prices["taken_at"].lt(midnight) & self.prices["match_id"].isin(history["match_id"])
         outrights = self.outrights[self.outrights["taken_at"] < midnight]
         return replace(self, history=history, prices=self.prices[known], outrights=outrights, today=day)
+
+    def midnight(self, day: dt.date) -> pd.Timestamp:
+        """When `day` began where the edition is played."""
+        zone = ZoneInfo(self.competition.edition(self.season).timezone)
+        return pd.Timestamp(dt.datetime.combine(day, dt.time(), zone).astimezone(dt.UTC))
 
     def _in_edition(self, history: pd.DataFrame) -> pd.Series:
         return (history["competition"] == self.competition.slug) & (history["season"] == self.season)

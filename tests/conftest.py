@@ -4,8 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from footy.settings import Sources
 from footy.workspace import Workspace
+from tests.support.archive import load_archive
+from tests.support.homes import use_home
+
+pytest_plugins = ["tests.support.commands", "tests.support.season"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,18 +36,13 @@ def _no_real_home(tmp_path_factory):
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
     """An empty home, which the command line uses too, with every source off."""
-    monkeypatch.setenv("FOOTY_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("FOOTY_RUNS", "5000")
-    for source in Sources.model_fields:
-        monkeypatch.setenv(f"FOOTY_SOURCES__{source.upper()}__ENABLED", "false")
+    use_home(monkeypatch, tmp_path / "home")
     return Workspace()
 
 
 @pytest.fixture(scope="session")
 def archive(shared, tmp_path_factory):
     """Every season file and tournament, published. Tests only read it."""
-    from tests.support.archive import load_archive
-
     workspace = Workspace(tmp_path_factory.mktemp("archive"))
     load_archive(workspace, shared)
     return workspace

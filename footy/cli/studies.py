@@ -65,11 +65,10 @@ def backtest(
 
 def _show_summary(summary: "pd.DataFrame") -> None:
     show_frame(summary[_SUMMARY_COLUMNS], "table")
-    widest = summary[summary["n"] == summary.groupby(["market", "forecaster"])["n"].transform("max")]
-    print("\nThe gap is log loss behind the closing market, with its 95% interval. Over all matches:")
-    for row in widest.drop_duplicates(["market", "forecaster"]).itertuples():
-        if isinstance(row.verdict, str) and row.verdict:
-            print(f"  {row.market}: {row.verdict}")
+    print("\nThe gap is log loss behind the closing market, with its 95% interval.")
+    scope = summary[["competition", "season"]]
+    for row in summary[scope.eq(scope.iloc[-1]).all(axis=1) & summary["verdict"].ne("")].itertuples():
+        print(f"  {row.market}: {row.verdict}")
 
 
 def shrinkage(

@@ -125,7 +125,7 @@ class Store:
         return connection
 
     def _create_master(self) -> None:
-        """From a published copy if one has outlived its master, as when only `footy.duckdb` was moved here."""
+        """From a published copy if there is one, as when only `footy.duckdb` was moved here."""
         write_ahead_log(self._master).unlink(missing_ok=True)
         if survivor := self._snapshot() or (self.path if self.path.exists() else None):
             try:
