@@ -26,7 +26,7 @@ class SourceSettings(_Section):
 
 class OddsApiSettings(SourceSettings):
     api_key: SecretStr | None = None
-    monthly_credits: int = Field(500, ge=0)
+    monthly_credits: int = Field(default=500, ge=0)
     regions: str = "eu"
 
 
@@ -50,7 +50,7 @@ class Settings(BaseSettings):
 
     home: Path
     now: str | None = None  # the clock of a replay: a time, or a file that holds one
-    runs: int = Field(1_000_000, ge=1, le=MOST_RUNS)
+    runs: int = Field(default=1_000_000, ge=1, le=MOST_RUNS)
     contact: str | None = None  # a URL or address for the User-Agent
     demo: bool = False
     dashboard_host: str = "127.0.0.1"

@@ -33,9 +33,8 @@ def refresh(
         if source.error:
             say(f"{source.source} failed: {source.error}")
         elif source.requests:
-            say(
-                f"{source.source}: {source.requests} requests, {'new data' if source.changed else 'nothing new'}."
-            )
+            news = "new data" if source.changed else "nothing new"
+            say(f"{source.source}: {_count(source.requests, 'request')}, {news}.")
     for work in cycle.forecasts:
         say(f"{work.competition} {work.season}, {work.work}: {work.problem or 'forecast.'}")
     with workspace.store.reading() as connection:
@@ -88,10 +87,10 @@ def import_files(
 
 def _report(summary: "MergeSummary") -> None:
     editions = summary.editions
-    where = ", ".join(" ".join(e) for e in editions) if len(editions) <= 3 else f"{len(editions)} seasons"
+    where = ", ".join(" ".join(e) for e in editions) if 0 < len(editions) <= 3 else f"{len(editions)} seasons"
     say(
-        f"{where or 'No season'}: added {summary.added:,} matches and {summary.prices:,} prices, "
-        f"changed {summary.changed:,} matches, set aside {len(summary.set_aside):,} rows or prices."
+        f"{where}: added {_count(summary.added, 'match')} and {_count(summary.prices, 'price')}, "
+        f"changed {_count(summary.changed, 'match')}, set aside {len(summary.set_aside):,}."
     )
     for item in summary.set_aside[:_MOST_LISTED]:
         say(f"  Set aside {item.item}: {item.reason}")
@@ -99,6 +98,11 @@ def _report(summary: "MergeSummary") -> None:
         say('  `footy sql "FROM set_aside"` lists them all.')
     for held in summary.held_back:
         say(held.advice())
+
+
+def _count(number: int, noun: str) -> str:
+    plural = "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{'' if number == 1 else plural}"
 
 
 def map_name(
@@ -121,9 +125,7 @@ def map_name(
     with workspace.store.reading() as connection:
         for held in held_names(connection):
             if held.name == name:
-                say(
-                    f"It is still held back from {held.competition} {held.season}, which has no place for {team}."
-                )
+                say(f"It is still held back: {held.competition} {held.season} has no place for {team}.")
 
 
 def follow(competitions: Competitions, since: Season = None) -> None:
@@ -137,9 +139,7 @@ def follow(competitions: Competitions, since: Season = None) -> None:
         for competition in chosen:
             following.follow(connection, competition.slug, since and season_of(competition, since))
     workspace.store.publish()
-    say(
-        f"Following {', '.join(c.name for c in chosen)}. The next cycle, or `footy refresh`, collects the data."
-    )
+    say(f"Following {', '.join(c.name for c in chosen)}. `footy refresh` collects the data now.")
 
 
 def unfollow(competitions: Competitions) -> None:

@@ -10,7 +10,7 @@ from footy.workspace import Workspace
 
 
 def score(workspace: Workspace) -> int:
-    """Rescores each edition with a new or corrected result, price or forecast. Returns how many there were."""
+    """Rescores each edition with a new or corrected result, price or forecast. Returns how many."""
     known = {competition.slug: competition for competition in workspace.catalogue.all()}
     rescored = []
     with workspace.store.writing(visible=False) as connection:

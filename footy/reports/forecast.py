@@ -50,9 +50,9 @@ class ForecastReport:
         chances = np.concatenate(list(self.simulation.chances.values()))
         error = 100 * np.sqrt(chances * (1 - chances) / runs).max()
         basis = (
-            f"{evidence.competition.name} {evidence.season} on {evidence.today}, after {projection.played} matches: "
-            f"{projection.model}, {runs:,} runs. Monte Carlo error: at most {error:.2f} percentage points (one "
-            "standard error)."
+            f"{evidence.competition.name} {evidence.season} on {evidence.today}, "
+            f"after {projection.played} matches: {projection.model}, {runs:,} runs. "
+            f"Monte Carlo error: at most {error:.2f} percentage points (one standard error)."
         )
         return [note for note in (basis, projection.outlook.note) if note]
 

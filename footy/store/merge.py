@@ -44,7 +44,8 @@ def merge(
     )
     set_scope(connection, editions)
     [(first_load, first_id)] = connection.execute(
-        "SELECT loads + 1, (SELECT coalesce(max(listing_id), 0) + 1 FROM internal.listings) FROM internal.state"
+        "SELECT loads + 1, (SELECT coalesce(max(listing_id), 0) + 1 FROM internal.listings) "
+        "FROM internal.state"
     ).fetchall()
     intake = _Intake(connection, catalogue, now, editions, itertools.count(first_id))
     for load_id, batch in enumerate(batches, first_load):
@@ -153,7 +154,7 @@ class _Intake:
 
 
 def _replace_set_aside(connection: Connection, batches: Sequence[Batch]) -> bool:
-    """What a file's earlier copy had set aside goes, since it may have been mended. Whether that changed any."""
+    """Drops what a file's earlier copy had set aside, which may be mended. Returns whether any changed."""
     latest = {batch.origin: batch for batch in batches}
     new = {
         (batch.feed, batch.origin, *astuple(item)) for batch in latest.values() for item in batch.set_aside

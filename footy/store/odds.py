@@ -52,7 +52,9 @@ _ADD_PRICES = """
 
 _ADD_OUTRIGHTS = """
     INSERT INTO internal.outrights
-    WITH held AS MATERIALIZED (FROM internal.outrights SEMI JOIN offered_outrights USING (competition, season)),
+    WITH held AS MATERIALIZED (
+        FROM internal.outrights SEMI JOIN offered_outrights USING (competition, season)
+    ),
     standing AS (
         FROM held
         QUALIFY load_id = max(load_id) OVER (PARTITION BY feed, competition, season, market, bookmaker)
@@ -77,7 +79,7 @@ _ADD_OUTRIGHTS = """
 def offered_prices(
     prices: pd.DataFrame, listing_ids: Sequence[int], current: Sequence[bool], load_id: int, now: dt.datetime
 ) -> pd.DataFrame:
-    """A batch's prices, ready to add. Those with no time count from `now` where their listing is `current`."""
+    """A batch's prices. Those with no time count from `now` where their listing is `current`."""
     listing = prices["listing"].to_numpy(np.int64)
     closing = prices["closing"].to_numpy(bool)
     timed = prices["taken_at"].notna().to_numpy()
@@ -122,7 +124,8 @@ def add_outrights(connection: Connection, offers: Sequence[Sequence[Any]]) -> in
     if not offers:
         return 0
     connection.execute(
-        "CREATE OR REPLACE TEMP TABLE offered_outrights AS SELECT *, true AS timed FROM internal.outrights LIMIT 0"
+        "CREATE OR REPLACE TEMP TABLE offered_outrights AS "
+        "SELECT *, true AS timed FROM internal.outrights LIMIT 0"
     )
     insert_rows(connection, "offered_outrights", offers)
     return connection.execute(_ADD_OUTRIGHTS).fetchall()[0][0]

@@ -33,7 +33,8 @@ _DIGEST_CONTENTS = f"""
         SELECT competition, season, bit_xor(digest) AS contents
         FROM (
             SELECT competition, season, CASE
-                WHEN status IN ('scheduled', 'live') THEN hash(match_id, home, away, date, kickoff, stage, ground)
+                WHEN status IN ('scheduled', 'live')
+                    THEN hash(match_id, home, away, date, kickoff, stage, ground)
                 ELSE hash(m) END AS digest
             FROM internal.matches AS m WHERE {IN_SCOPE}
             UNION ALL SELECT competition, season, hash(t) FROM internal.entrants AS t WHERE {IN_SCOPE}
@@ -56,7 +57,8 @@ class HeldName(NamedTuple):
         team = self.suggestions.split(", ")[0] if self.suggestions else "TEAM"
         similar = f" (similar: {self.suggestions})" if self.suggestions else ""
         command = shlex.join(["footy", "map", self.name, team, "--competition", self.competition])
-        return f"Held back from {self.competition} {self.season}: unknown name {self.name}{similar}. Map it: {command}"
+        where = f"{self.competition} {self.season}"
+        return f"Held back from {where}: unknown name {self.name}{similar}. Map it: {command}"
 
 
 @dataclass
@@ -71,7 +73,7 @@ class _Word:
 def settle(
     connection: Connection, claims: Mapping[EditionKey, list[Claim]], catalogue: Catalogue
 ) -> tuple[int, int]:
-    """Rewrites these editions from their claims. Returns how many matches were added, and how many changed."""
+    """Rewrites these editions from their claims. Returns how many matches were added, and changed."""
     set_scope(connection, claims)
     words = _gather(connection, claims)
     pools = {catalogue.get(slug).pool for slug, _ in claims}
@@ -92,7 +94,10 @@ def settle(
         f"""
         SELECT count(*) FILTER (match_id NOT IN (SELECT match_id FROM former)),
                count(*) FILTER (match_id IN (SELECT match_id FROM former))
-        FROM (SELECT * EXCLUDE feed FROM internal.matches WHERE {IN_SCOPE} EXCEPT SELECT * EXCLUDE feed FROM former)
+        FROM (
+            SELECT * EXCLUDE feed FROM internal.matches WHERE {IN_SCOPE}
+            EXCEPT SELECT * EXCLUDE feed FROM former
+        )
         """
     ).fetchall()[0]
 

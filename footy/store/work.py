@@ -42,7 +42,8 @@ def is_done(job: Work, done: Mapping[tuple[str, str, str], Work]) -> bool:
 def record(connection: Connection, finished: Sequence[Work]) -> None:
     """Notes the work as done, and the store as changed."""
     connection.execute(
-        "DELETE FROM internal.work_done WHERE [competition, season, work] IN (SELECT unnest($1::VARCHAR[][]))",
+        "DELETE FROM internal.work_done "
+        "WHERE [competition, season, work] IN (SELECT unnest($1::VARCHAR[][]))",
         [[list(job.key) for job in finished]],
     )
     insert_rows(connection, "internal.work_done", finished)

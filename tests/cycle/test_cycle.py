@@ -25,7 +25,8 @@ def test_a_new_store_replays_the_season_and_a_second_cycle_does_nothing(cycled):
     scored = f"SELECT model, kind, count(market_log_loss) FROM scores WHERE {PREMIERSHIP} GROUP BY ALL"
     assert set(rows(cycled, scored)) == {(model, "replay", 198) for model in MODELS}
     title = f"""SELECT kind, sum(probability) FROM outcome_forecasts
-        WHERE {PREMIERSHIP} AND model = 'odds-ratings' AND outcome = 'champion' GROUP BY kind, as_of ORDER BY as_of"""
+        WHERE {PREMIERSHIP} AND model = 'odds-ratings' AND outcome = 'champion'
+        GROUP BY kind, as_of ORDER BY as_of"""
     history = rows(cycled, title)
     assert len(history) > 25
     assert [kind for kind, _ in history] == ["replay"] * (len(history) - 1) + ["live"]
@@ -85,7 +86,8 @@ def test_a_users_deduction_reaches_the_table_and_the_forecast_on_its_day(cycled,
     monkeypatch.setenv("FOOTY_NOW", "2026-04-26T08:00Z")
     refresh(Workspace())
     assert rows(cycled, points) == [(before - 30,)]
-    title = f"SELECT max(probability) FROM outcome_forecasts WHERE {PREMIERSHIP} AND latest AND team = 'Celtic' AND outcome = 'champion'"
+    title = f"""SELECT max(probability) FROM outcome_forecasts
+        WHERE {PREMIERSHIP} AND latest AND team = 'Celtic' AND outcome = 'champion' """
     assert rows(cycled, title) == [(0,)]
 
 

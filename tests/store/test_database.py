@@ -21,15 +21,18 @@ def add_match(workspace, away):
 
 
 def count_as_a_user(path):
-    script = f"import duckdb, sys; print(duckdb.connect(sys.argv[1], read_only=True).execute({COUNT!r}).fetchone()[0])"
+    script = (
+        "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=True);"
+        f"print(c.execute({COUNT!r}).fetchone()[0])"
+    )
     return int(subprocess.check_output([sys.executable, "-c", script, path]))
 
 
 @contextmanager
 def held_open(path, *, read_only, statement="SELECT 1"):
     script = (
-        f"import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only={read_only}); c.execute({statement!r});"
-        "print(flush=True); sys.stdin.read()"
+        f"import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only={read_only});"
+        f"c.execute({statement!r}); print(flush=True); sys.stdin.read()"
     )
     if not read_only:
         path.chmod(0o644)

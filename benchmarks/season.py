@@ -1,0 +1,97 @@
+"""Replays a season cycle by cycle, twice a week, and prints how memory and the store grow.
+
+python -m benchmarks.season ../shared/data
+"""
+
+import argparse
+import csv
+import datetime as dt
+import os
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from footy.cycle.forecast import forecast
+from footy.cycle.importing import import_files
+from footy.cycle.score import score
+from footy.workspace import Workspace
+
+
+class Reading(NamedTuple):
+    day: dt.date
+    memory_mb: float
+    store_mb: float
+
+
+def _as_published(path, day, folder):
+    """The season file as it stood on `day`, and the fixture list of the days after."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    dates = [dt.date(*map(int, row[1].split("/")[::-1])) for row in rows]
+    early = range(header.index("B365H"), header.index("B365CH"))
+    documents = {
+        "results": [header, *(row for row, date in zip(rows, dates, strict=True) if date < day)],
+        "fixtures": [
+            [*row[:5], *(row[column] for column in early)]
+            for row in (
+                header,
+                *(r for r, date in zip(rows, dates, strict=True) if 0 <= (date - day).days < 4),
+            )
+        ],
+    }
+    for name, lines in documents.items():
+        if len(lines) > 1:
+            with (target := folder / f"{path.stem}-{name}.csv").open(
+                "w", encoding="utf-8", newline=""
+            ) as file:
+                csv.writer(file).writerows(lines)
+            yield target
+
+
+def replay(workspace, files, days):
+    """The workspace's clock must be a file, which this moves."""
+    clock = Path(workspace.settings.now)
+    for day in days:
+        clock.write_text(f"{day}T10:00Z")
+        import_files(workspace, [part for path in files for part in _as_published(path, day, clock.parent)])
+        forecast(workspace)
+        score(workspace)
+        workspace.store.publish()
+        yield Reading(
+            day, psutil.Process().memory_info().rss / 1e6, workspace.store.path.stat().st_size / 1e6
+        )
+
+
+def tuesdays_and_fridays(first, last):
+    days = (first + dt.timedelta(offset) for offset in range((last - first).days + 1))
+    return [day for day in days if day.weekday() in (1, 4)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    seasons = parser.parse_args().data / "football-data/mmz4281"
+    codes = ("SC0", "SC1", "E0")
+    with tempfile.TemporaryDirectory() as folder:
+        (clock := Path(folder, "now")).write_text("2025-07-01")
+        os.environ["FOOTY_NOW"] = str(clock)
+        workspace = Workspace(Path(folder, "home"))
+        import_files(
+            workspace, [seasons / f"{y}{y + 1}" / f"{code}.csv" for y in range(17, 25) for code in codes]
+        )
+        workspace.store.publish()
+        print(f"eight earlier seasons: store {workspace.store.path.stat().st_size / 1e6:.1f} MB")
+        days = tuesdays_and_fridays(dt.date(2025, 8, 1), dt.date(2026, 5, 29))
+        for cycle, reading in enumerate(
+            replay(workspace, [seasons / f"2526/{c}.csv" for c in codes], days), 1
+        ):
+            if cycle % 10 == 0 or cycle == len(days):
+                print(
+                    f"cycle {cycle}, {reading.day}: memory {reading.memory_mb:.0f} MB, store {reading.store_mb:.1f} MB"
+                )
+
+
+if __name__ == "__main__":
+    main()
