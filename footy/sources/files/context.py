@@ -15,6 +15,7 @@ from footy.sources.vocabulary import competition_titled, season_titled
 
 _SHORT_SEASON = re.compile(r"(\d\d)[-/–]?(\d\d)")
 _FOUR_DIGIT_TIME = re.compile(r"^(\d\d)(\d\d)$")
+_SECOND_TIME = re.compile(r" \(\d\d:\d\d\)$")  # the reader's own, after the local one
 _SEASON_SLACK = dt.timedelta(days=62)
 _DATE_ROLES = ("date", "time", "taken_at")
 
@@ -72,8 +73,10 @@ class Context:
     def _day_and_time(self, row: Row, role: str) -> tuple[dt.date | None, dt.time | None]:
         if not (text := row[role]):
             return None, None
-        day_text, time_text = split_time(_FOUR_DIGIT_TIME.sub(r"\1:\2", text))
+        day_text, time_text = split_time(_FOUR_DIGIT_TIME.sub(r"\1:\2", _SECOND_TIME.sub("", text)))
         day, time = read_date(day_text, month_first=self._month_first[role]), read_time(time_text)
+        if day is None and role == "date":
+            day = self._day_without_year(row, day_text)
         if role == "date" and day is None:
             raise row.fault(role, "is not a date. Write it as 2025-08-31 or 31/08/2025.")
         if (day_text and day is None) or (time_text and time is None):
@@ -81,6 +84,16 @@ class Context:
         # Programs write a bare day as its midnight.
         is_filler = (role == "date" and time == dt.time()) or role in self._only_midnights
         return day, None if is_filler else time
+
+    def _day_without_year(self, row: Row, text: str) -> dt.date | None:
+        """The 2 Aug of the season that the user named."""
+        if not (season := self._hints.season):
+            return None
+        competition, year = self._competitions[row["competition"]], seasons.first_year(season)
+        days = (
+            read_date(f"{text} {year + later}", month_first=self._month_first["date"]) for later in (0, 1)
+        )
+        return next((day for day in days if day and competition.season_on(day) == season), None)
 
     def _has_only_midnights(self, role: str) -> bool:
         times = (read_time(split_time(row[role])[1]) for row in self._table.rows if row[role])

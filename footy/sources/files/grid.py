@@ -7,7 +7,7 @@ import re
 from bs4.dammit import UnicodeDammit
 
 from footy.errors import InputError
-from footy.limits import MOST_FILE_BYTES, MOST_ROWS
+from footy.limits import MOST_CELLS, MOST_FILE_BYTES, MOST_ROWS
 
 Grid = list[list[str]]
 
@@ -40,8 +40,11 @@ def read_sheets(data: bytes) -> dict[str, Grid]:
 
 
 def _rows(text: str) -> Grid:
+    separator = _separator(text)
+    if text.count(separator) > MOST_CELLS:
+        raise InputError(f"The file has more than {MOST_CELLS:,} cells. Split it.")
     lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=_separator(text), skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     rows: Grid = []
     try:
         for row in reader:

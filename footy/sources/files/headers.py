@@ -13,7 +13,7 @@ _SIDES = {
     "home": "(?:home(?:team|side|club)?|hosts?|heim|local|team[1a])",
     "away": "(?:away(?:team|side|club)?|visitors?|visiting(?:team)?|guests?|gast|visitante|team[2b])",
 }
-_LETTERS = {"home": "(?:h|1|1st)", "away": "(?:a|2|2nd)"}
+_LETTERS = {"home": "(?:h|1|1st)", "away": "(?:a|v|2|2nd)"}
 _GOALS = "(?:goals?|scores?|tore|goles)"
 _FULL_TIME = "(?:ft|fulltime|final|90|90min(?:ute)?s?)"
 _EXTRA_TIME = "(?:a?et|(?:after)?extratime)"
@@ -34,6 +34,9 @@ def _side_roles(side: str) -> dict[str, str]:
         f"{side}_goals": goals,
         f"{side}_extra_time": after(_EXTRA_TIME),
         f"{side}_penalties": after(_PENALTIES),
+        f"{side}_shots": _of_side(side, "shots"),
+        f"{side}_shots_on_target": _of_side(side, "shotsontarget"),
+        f"{side}_xg": _of_side(side, "xg"),
     }
 
 

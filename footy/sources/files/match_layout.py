@@ -11,7 +11,10 @@ _VERSUS = re.compile(r" (?:vs?\.?|[-–—]) ", re.IGNORECASE)
 _SCORE_BETWEEN = re.compile(r"(.+?) (\d\d? ?[-–:] ?\d\d?) (.+)")
 _SCORE = re.compile(r"\d\d? ?[-–:] ?\d( .*)?")
 _COUNT = re.compile(r"\d\d?(\.0)?")
-_HALF_TIME = re.compile(r"\bht\b|half|agg|leg|odds|predict|tip", re.IGNORECASE)
+_SMALL_NUMBER = re.compile(r"[+−-]?\d{1,3}([.,/]\d+)?")
+_NOT_THE_RESULT = re.compile(
+    r"\b(ht|id|no|wk)\b|half|agg|leg|predict|tip|number|matchday|week|#", re.IGNORECASE
+)
 _FIGURE = re.compile(r"[+−-]?\d\S*")
 
 
@@ -20,13 +23,23 @@ def split_pairings(table: Table) -> None:
     if "pairing" not in table.roles:
         return
     parts = [_sides_and_score(row["pairing"]) for row in table.rows]
-    header, width = table.header_of("pairing"), table.width
-    for row, added in zip(table.rows, parts, strict=True):
-        row.cells[width:width] = added
-    table.headers += [header] * 3
-    table.roles |= {"home": [width], "away": [width + 1]}
-    if any(score for _, _, score in parts):
-        table.roles.setdefault("score", []).append(width + 2)
+    for index, role in enumerate(("home", "away", "score")):
+        if role != "score" or any(part[index] for part in parts):
+            table.add_column(role, table.header_of("pairing"), (part[index] for part in parts))
+
+
+def date_by_headings(table: Table) -> None:
+    """Without a date column, a day on a line of its own dates the matches below it."""
+    if "date" in table.roles:
+        return
+    days, day = [], ""
+    for row in table.rows:
+        first, *others = filter(None, row.cells)
+        is_heading = set(others) <= {first} and read_date(first)
+        day = first if is_heading else day
+        days.append("" if is_heading else day)
+    if day:
+        table.add_column("date", "Date", days)
 
 
 def _sides_and_score(text: str) -> tuple[str, str, str]:
@@ -113,13 +126,13 @@ def _check_pair(table: Table, what: str) -> None:
             raise InputError(f"Columns {names} both look like the {side} side's score. Rename one.")
 
 
-def unread_figures(table: Table) -> list[str]:
-    """Headers of the columns that look like scores or prices, but that nothing reads."""
-    figure = re.compile(rf"{_SCORE.pattern}|[+−-]?\d{{1,3}}([.,/]\d+)?")
+def unread_scores(table: Table, *, counts_too: bool) -> list[int]:
+    """Unread columns that seem to hold scores or, with `counts_too`, any small figures."""
+    pattern = re.compile(f"{_SCORE.pattern}|{_SMALL_NUMBER.pattern}") if counts_too else _SCORE
     return [
-        table.headers[column]
+        column
         for column in table.unassigned()
-        if _holds(table, column, figure) and not _HALF_TIME.search(table.headers[column])
+        if _holds(table, column, pattern) and not _NOT_THE_RESULT.search(table.headers[column])
     ]
 
 

@@ -20,6 +20,7 @@ _MARKETS: dict[Market, str] = {
     "over-under": "over under.*|o u|totals?( goals)?",
     "asian-handicap": "asian handicap|ah",
 }
+_NOTATION = re.compile("decimal|fractional|american|moneyline", re.IGNORECASE)
 _YES = ("true", "t", "yes", "y", "1", "closing", "x")
 
 
@@ -52,7 +53,8 @@ def find_books(table: Table) -> list[Book]:
             continue
         key = (header.firm, header.timing, header.to_qualify, header.line, header.side in ("over", "under"))
         book = books.setdefault(key, Book(header, {}))
-        if header.side in book.columns and table.values(column):
+        repeated = header.side in book.columns and table.values(column)
+        if repeated and not _NOTATION.search(table.headers[column]):
             raise InputError(
                 f"Two columns are headed like {table.headers[column]!r}. Add the bookmaker's name to each."
             )

@@ -2,28 +2,38 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from footy.competitions import Competition
 from footy.errors import InputError
 from footy.records import Batch, Entrant, Feed, Listing, SetAside
 from footy.sources.books import price_frame
 from footy.sources.files.context import Context
-from footy.sources.files.match_layout import assign_goal_columns, match_rows, split_pairings, unread_figures
+from footy.sources.files.match_layout import (
+    assign_goal_columns,
+    date_by_headings,
+    match_rows,
+    split_pairings,
+    unread_scores,
+)
 from footy.sources.files.match_odds import Book, find_books, quotes
+from footy.sources.files.numbers import read_number
 from footy.sources.files.rounds import read_round
 from footy.sources.files.scores import read_outcome
-from footy.sources.files.table import Row, Table
+from footy.sources.files.table import UNDECIDED, Row, Table
 from footy.sources.hints import Hints
 from footy.sources.vocabulary import is_placeholder
 from footy.teams import name_key
 
 _SCORE_ROLES = {"score", "home_goals"}
+_MOST_SHOTS = 100
 _QUALIFYING = re.compile("qualif|preliminary", re.IGNORECASE)
 
 
 def read_matches(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     """None for a table that has nothing but the names of the sides."""
     split_pairings(table)
+    date_by_headings(table)
     table.rows = match_rows(table)
     assign_goal_columns(table)
     books = find_books(table)
@@ -35,25 +45,27 @@ def read_matches(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     for row in table.rows:
         reader.add(row)
     batch = replace(reader.batch, prices=price_frame(reader.prices), entrants=list(reader.entrants))
-    if not books and not any(listing.status == "finished" for listing in batch.listings):
-        _account_for_no_figures(table, hints, batch)
+    if not books and hints.market == "match":
+        raise InputError("It has no prices. Head their columns Home odds, Draw odds and Away odds.")
+    batch.set_aside += _unread_columns(table, batch, books)
     # Odds files often give a knockout score with extra time in it, so theirs yields to any source's.
     if books and reader.has_unsplit_tie and not table.roles.keys() & {"extra_time", "home_extra_time"}:
         batch.feed = "odds-tables"
     return batch
 
 
-def _account_for_no_figures(table: Table, hints: Hints, batch: Batch) -> None:
+def _unread_columns(table: Table, batch: Batch, books: list[Book]) -> list[SetAside]:
     """Results or odds under headers that footy does not know must not pass for plain fixtures."""
-    if hints.market == "match":
-        raise InputError("It has no prices. Head their columns Home odds, Draw odds and Away odds.")
+    unread = set()
+    if not any(listing.status == "finished" for listing in batch.listings):
+        unread.update(unread_scores(table, counts_too=not books))
+        for row in table.rows:
+            if not books and row["score"].upper() in ("H", "D", "A", "W", "L", "1", "2"):
+                raise row.fault("score", "is not a score. footy needs the goals: write it as 2-1.")
+    if not books:
+        unread.update(c for c in table.unassigned() if "odds" in table.headers[c].lower() and table.values(c))
     reason = "footy does not know this header; scores go under Score, prices under Home odds and so on"
-    batch.set_aside += [
-        SetAside(None, None, f"column {header!r}", reason) for header in unread_figures(table)
-    ]
-    for row in table.rows:
-        if row["score"].upper() in ("H", "D", "A", "W", "L", "1", "2"):
-            raise row.fault("score", "is not a score. footy needs the goals: write it as 2-1.")
+    return [SetAside(None, None, f"column {table.headers[column]!r}", reason) for column in sorted(unread)]
 
 
 class _Reader:
@@ -100,6 +112,7 @@ class _Reader:
             group=group,
             venue=", ".join(filter(None, row.each("venue"))) or None,
             **vars(outcome),
+            **(_statistics(row) if outcome.status == "finished" else {}),
         )
 
     def _index(self, row: Row, listing: Listing) -> int:
@@ -123,10 +136,22 @@ class _Reader:
         self.batch.set_aside.append(SetAside(listing.competition, listing.season, item, reason))
 
 
+def _statistics(row: Row) -> dict[str, Any]:
+    found = {}
+    for name, kind in (("shots", int), ("shots_on_target", int), ("xg", float)):
+        pair = read_number(row[f"home_{name}"]), read_number(row[f"away_{name}"])
+        if all(0 <= number <= _MOST_SHOTS for number in pair):
+            found[name] = tuple(map(kind, pair))
+    return found
+
+
 def _reason_to_leave_out(row: Row, competition: Competition, listing: Listing) -> str | None:
     if competition.kind == "tournament" and any(map(_QUALIFYING.search, row.each("stage"))):
         return "qualifying rounds are not part of the tournament"
-    if listing.status != "finished" and (is_placeholder(listing.home) or is_placeholder(listing.away)):
+    undecided = any(
+        is_placeholder(team) or team.upper() in UNDECIDED for team in (listing.home, listing.away)
+    )
+    if undecided and listing.status != "finished":
         return "its teams are not known yet"
     if name_key(listing.home) == name_key(listing.away):
         raise row.fault("away", "is also the home side. Correct one of them.")

@@ -27,6 +27,7 @@ _NOT_PRICES = re.compile(
     r"rank|rating|\b(elo|pos|position|place|pot|seed|no|id|points|pts|played|won|drawn|lost|goals|titles"
     r"|age|stake|value|p|pld|w|d|l|gf|ga|gd)\b"
 )
+_THE_FIELD = re.compile(r"(any |all )?others?( teams?)?|(the )?field|bar", re.IGNORECASE)
 # Sums of 1 / price. One team wins and two reach the final, and a margin comes on top.
 _LEAST_WINNER_TOTAL = 0.9
 _MOST_WINNER_TOTAL = 1.7
@@ -59,12 +60,13 @@ def read_teams(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     for row in table.rows:
         row.check_width()
         competition, season = context.edition(row)
-        if row["group"] and competition.kind == "tournament":
+        if (row["group"] or not columns) and competition.kind == "tournament":
             batch.entrants.append(Entrant(competition.slug, season, row.team("team"), _group(row)))
         taken_at = context.taken_at(row, "taken_at" if row["taken_at"] else "date")
-        for column in columns:
-            header = table.headers[column]
-            book = _Book(competition, season, header, *_bookmaker_and_market(row, header), taken_at)
+        # The same prices may stand side by side in several notations, and the first is enough.
+        offers = {_bookmaker_and_market(row, table.headers[column]): column for column in reversed(columns)}
+        for offer, column in sorted(offers.items(), key=lambda item: item[1]):
+            book = _Book(competition, season, table.headers[column], *offer, taken_at)
             books[book].append((row, row.cells[column]))
     batch.entrants = list(dict.fromkeys(batch.entrants))
     for book, cells in books.items():
@@ -99,7 +101,8 @@ def _team_rows(table: Table, columns: list[int]) -> list[Row]:
     return [
         row
         for row in table.rows
-        if (row["team"] or (row.line < last and any(row.cells[column] for column in columns)))
+        if not _THE_FIELD.fullmatch(row["team"])
+        and (row["team"] or (row.line < last and any(row.cells[column] for column in columns)))
         and (row.line <= last or sum(map(bool, row.cells)) >= cells_filled)
     ]
 

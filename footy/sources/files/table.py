@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from footy.errors import InputError
@@ -15,13 +15,13 @@ _MOST_COLUMNS = 1000
 _LONGEST_NAME = 100
 _LONGEST_QUOTE = 60
 _NO_VALUE = re.compile(r"[-–—?.]*|#?n/?a|nan|nat|null|none|<na>|\\n", re.IGNORECASE)
-_UNDECIDED = ("TBA", "TBC", "TBD")
+UNDECIDED = ("TBA", "TBC", "TBD", "TO BE ANNOUNCED", "TO BE CONFIRMED")
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _FIGURE = re.compile(r"[\d.,/+−-]+|ev(en)?s?", re.IGNORECASE)
 _EXCEL_TEXT_OR_BOLD = re.compile(r'="(.+)"|\*\*(.+)\*\*')
 _REMARK = re.compile(
     r"(grand |sub)?(totals?|sum|average|mean|count|overround|margin)( (goals|matches|book))?[\W\d]*$"
-    r"|(source|note)s?\b|#(?!\d)|\*",
+    r"|(source|note)s?\s*(:|$)|#(?!\d)",
     re.IGNORECASE,
 )
 _SCORE_OR_VERSUS = re.compile(r"\d\d?\s*[-–:]\s*\d.*|vs?\.?", re.IGNORECASE)
@@ -35,11 +35,11 @@ class Row:
 
     def __getitem__(self, role: str) -> str:
         """The cell that holds `role`; empty where there is no such column."""
-        return next(self.each(role), "")
+        return next(self.each(role), "") if role in self.table.roles else ""
 
     def each(self, role: str) -> Iterator[str]:
         cells = (self.cells[column] for column in self.table.roles.get(role, ()))
-        return ("" if cell.upper() in _UNDECIDED and role not in ("home", "away") else cell for cell in cells)
+        return ("" if cell.upper() in UNDECIDED and role not in ("home", "away") else cell for cell in cells)
 
     @property
     def is_remark(self) -> bool:
@@ -88,6 +88,12 @@ class Table:
 
     def values(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows if row.cells[column]]
+
+    def add_column(self, role: str, header: str, cells: Iterable[str]) -> None:
+        for row, cell in zip(self.rows, cells, strict=True):
+            row.cells.insert(self.width, cell)
+        self.roles.setdefault(role, []).append(self.width)
+        self.headers = [*self.headers, header]
 
     def unassigned(self) -> list[int]:
         assigned = {column for columns in self.roles.values() for column in columns}

@@ -44,6 +44,8 @@ def test_the_usual_headers(read, header):
         f"{PLAIN}Source: the club, as printed, in May\n",
         f"{PLAIN}Typed up by me, from the paper, last week\n",
         PLAIN.replace("\n01/09", "\nSeptember\nDate,Home,Away,HG,AG\n01/09"),
+        "Match,Score\nSaturday 2 August 2025\nCeltic v Hearts,2-1\n1/9/25\nDundee v St Mirren,0-3",
+        "Home,Away,Score\n2 August 2025,,\nCeltic,Hearts,2-1\n1/9/25\nDundee,St Mirren,0-3",
         "Date,Home,,Away\n02/08/25,Celtic,2-1,Hearts\n01/09/25,Dundee,0 - 3,St Mirren",
         "Date,Home,Score,Score,Away\n02/08/25,Celtic,2,1,Hearts\n01/09/25,Dundee,0.0,3.0,St Mirren",
         "Date,Match,Result\n02/08/25,Celtic v Hearts,2–1\n01/09/25,Dundee - St Mirren,0:3",
@@ -163,9 +165,30 @@ def test_a_file_can_name_its_competitions_and_seasons(read):
     ]
 
 
+def test_dates_without_a_year_take_it_from_the_season(read):
+    text = "Date,Home,Away\nSat 2 Aug,Celtic,Hearts\n3/1,Hearts,Celtic"
+    assert [str(match.date) for match in read(text, season="2025-26").listings] == [
+        "2025-08-02",
+        "2026-01-03",
+    ]
+    with pytest.raises(InputError, match="'Sat 2 Aug' is not a date"):
+        read(text)
+
+
+def test_odd_names_are_kept_as_text(read):
+    text = "Home,Away,Date\n=1+1,<img src=x>,2/8/25\nSource FC,Зенит,2/8/25\n*Star,Ma\u0301laga,2/8/25"
+    assert [(match.home, match.away) for match in read(text).listings] == [
+        ("=1+1", "<img src=x>"),
+        ("Source FC", "Зенит"),
+        ("*Star", "Málaga"),
+    ]
+
+
 def test_figures_under_unknown_headers_are_reported(read):
     batch = read(f"Date,Home,Away,Buts dom,Buts ext\n{ROWS}")
     assert [item.item for item in batch.set_aside] == ["column 'Buts dom'", "column 'Buts ext'"]
+    batch = read("Date,Home,Away,Endstand,1,X,2\n2/8/25,Celtic,Hearts,2-1,1.5,4.5,6")
+    assert [item.item for item in batch.set_aside] == ["column 'Endstand'"]
 
 
 @pytest.mark.parametrize(

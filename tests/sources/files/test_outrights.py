@@ -43,6 +43,11 @@ def test_a_column_for_each_bookmaker(read):
     assert [item.item for item in batch.set_aside] == ["line 4: Hearts, Bet365", "column 'Attendance'"]
 
 
+def test_one_price_in_several_notations_counts_once(read):
+    batch = read("Team,Decimal,Fractional\nCeltic,1.5,1/2\nAny other,3,2/1", season="2025-26")
+    assert prices(batch) == [("winner", "Unnamed bookmaker", "Celtic", 1.5)]
+
+
 def test_headers_or_a_column_can_name_the_market(read):
     wide = read("Team,To win,To reach final\nBrazil,4.5,3", "world-cup", "2022")
     long = read("Market,Team,Odds\nwinner,Brazil,4.5\nreach-final,Brazil,3", "world-cup", "2022")
@@ -64,6 +69,7 @@ def test_headers_or_a_column_can_name_the_market(read):
         ("Team,Odds\nBrazil,4\n,5\nSpain,6", "winner", "Line 3.*is not a team"),
         ("Team,Odds\nBrazil,4,5\nSpain,6", "winner", "Line 2 has more cells"),
         ("Team,Market,Odds\nBrazil,Group winner,1.2", None, "not an outright market that footy reads"),
+        ("Group,Team\nA,Qatar\n,Ecuador\nB,Iran", None, "Line 3, column 'Group': '' is not a group"),
         ("Team,Group\nBrazil,G", "winner", "It has no prices"),
         ("Team,Odds\nBrazil,4", "match", "It lists teams, not matches"),
         ("Team,P,W,D,L,Pts\nBrazil,3,2,0,1,6", None, "no header that footy knows"),
