@@ -25,12 +25,7 @@ from footy.workspace import Workspace
 
 LEAGUES = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
 WARM_UP, FIRST, RECENT, LAST = "2009-10", "2012-13", "2018-19", "2022-23"
-LEANS = {
-    "supremacy.news_lean": 0.0,
-    "supremacy.luck_lean": 0.0,
-    "reading.pace_shift": 0.0,
-    "reading.pace_stretch": 1.0,
-}
+LEANS = {"supremacy.news_lean": 0.0, "supremacy.luck_lean": 0.0}
 UNUSED = (
     "horizon.",
     "pace.news_lean",

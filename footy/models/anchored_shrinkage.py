@@ -42,7 +42,7 @@ def measure_anchors(campaigns: Sequence[Campaign], prior: Prior) -> Anchors:
 
 
 def _last_season(campaign: Campaign, mean_ppg: float) -> Floats:
-    """[team, 3]: last season's gap from the mean if it stayed, whether it came up, and whether it came down."""
+    """[team, 3]: last season's gap from the mean if it stayed, and whether it came up, or down."""
     gaps: dict[str, float] = {}
     for last in campaign.own_earlier[-1:]:
         gaps = dict(

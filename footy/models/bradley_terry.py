@@ -35,16 +35,16 @@ _NEWTON_STEPS = 30
 _TOLERANCE = 1e-5  # of a step; the error that it leaves is about its square
 _CONDITIONS_SD = 0.15
 
-# [result, (home strength, away strength, home advantage, draw level)]: what each adds to a result's log weight.
+# Each result's log weight, by home strength, away strength, home advantage and draw level.
 _DESIGN = np.array([[1, 0, 1 / 2, 0], [1 / 3, 1 / 3, 0, 1], [0, 1, -1 / 2, 0]])
 
 
 class Settings(NamedTuple):
-    half_life: float = 330.0  # days
-    spread: float = 1.0  # of the prior, as a multiple of the league's measured spread
-    newcomer_spread: float = 0.6
-    promoted: float = -0.8  # prior means, in the same unit
-    relegated: float = 0.8
+    half_life: float = 332.0  # days
+    spread: float = 2.15  # of the prior, as a multiple of the league's measured spread
+    newcomer_spread: float = 0.77
+    promoted: float = -0.69  # prior means, in the same unit
+    relegated: float = 0.82
 
 
 @dataclass(frozen=True)

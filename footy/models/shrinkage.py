@@ -1,4 +1,7 @@
-"""Empirical Bayes on points per game: after n matches, keep n / (n + prior games) of a team's gap from the mean."""
+"""Empirical Bayes on points per game.
+
+After n matches, keep n / (n + var_game / var_true) of a team's gap from the league's mean.
+"""
 
 import datetime as dt
 from collections.abc import Sequence

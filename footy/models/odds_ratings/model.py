@@ -29,7 +29,9 @@ _PRICE_LIFE = dt.timedelta(days=21)  # an older price was for a match that has s
 
 
 def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
-    return forecast_seasons(evidence, since, REACH, lambda campaign: _rate(evidence, campaign).match_goals)
+    return forecast_seasons(
+        evidence, since, REACH, lambda campaign: rate_campaign(evidence, campaign).match_goals
+    )
 
 
 def outlook(evidence: Evidence) -> Outlook:
@@ -38,7 +40,7 @@ def outlook(evidence: Evidence) -> Outlook:
     campaign = replace(campaign, current=_with_odds(campaign.current, odds))
     goals = expected_goals(remove_margin(odds))
     return replace(
-        look_ahead(_rate(evidence, campaign), len(evidence.teams), day_number(evidence.today), TUNED),
+        look_ahead(rate_campaign(evidence, campaign), len(evidence.teams), day_number(evidence.today), TUNED),
         priced={
             int(match): (home, away) for match, (home, away) in zip(odds.index, goals.tolist(), strict=True)
         },
@@ -68,7 +70,7 @@ def look_ahead(ratings: Ratings, teams: int, today: int, settings: Settings) -> 
     )
 
 
-def _rate(evidence: Evidence, campaign: Campaign) -> Ratings:
+def rate_campaign(evidence: Evidence, campaign: Campaign) -> Ratings:
     *earlier, current = prepare([*campaign.earlier, campaign.current])
     if rules := evidence.competition.edition(campaign.current.season).format:
         current = replace(current, meetings=rules.table_matches / (rules.teams - 1))

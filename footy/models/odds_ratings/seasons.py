@@ -8,7 +8,7 @@ import numpy as np
 from footy.models.divisions import Division, Ints, campaigns_of, origins
 from footy.models.odds_ratings import kalman, stakes, summer
 from footy.models.odds_ratings.settings import Reading, Settings
-from footy.models.odds_ratings.signals import TYPICAL_PACE, Signals, read_signals
+from footy.models.odds_ratings.signals import Signals, read_signals
 from footy.outlook import Floats
 
 _LEAST_PACE, _MOST_PACE = 1.4, 3.6
@@ -65,9 +65,7 @@ def rate(seasons: Sequence[Season], settings: Settings) -> Iterator[Ratings]:
 
 def goals_from(supremacy: Floats, even_pace: Floats, reading: Reading) -> Floats:
     """[..., 2] expected goals. `even_pace` is the pace that the match would have between equal sides."""
-    pace = even_pace + _mismatch_pace(supremacy, reading)
-    pace = TYPICAL_PACE + reading.pace_shift + reading.pace_stretch * (pace - TYPICAL_PACE)
-    pace = pace.clip(_LEAST_PACE, _MOST_PACE)
+    pace = np.clip(even_pace + _mismatch_pace(supremacy, reading), _LEAST_PACE, _MOST_PACE)
     supremacy = supremacy.clip(-_MOST_SUPREMACY_SHARE * pace, _MOST_SUPREMACY_SHARE * pace)
     return np.stack([pace + supremacy, pace - supremacy], axis=-1) ** 2 / 4
 

@@ -26,96 +26,94 @@ class Dynamics(NamedTuple):
 class Summer(NamedTuple):
     """What a new season starts from."""
 
-    final_weight: float = 0.7325  # of last season's final level
-    average_weight: float = 0.1656  # of its average level
-    memory_weight: float = 0.1327  # of the seasons before
-    stayed_sd: float = 0.058
-    stayed_doubt: float = 0.095
-    promoted_base: float = 0.0
-    promoted_by_foot: float = 0.8  # weight of the level of the division's weakest quarter
-    promoted_known_base: float = -0.1
-    promoted_by_level: float = 0.5  # weight of its level in the division below
-    promoted_by_memory: float = 0.3
-    promoted_lower_base: float = 0.05  # more where the division is not the top one
-    relegated_base: float = 0.12
-    relegated_known_base: float = 0.14
-    relegated_by_level: float = 0.5
-    moved_sd: float = 0.13
-    moved_doubt: float = 0.105
-    venue_kept: float = 0.6
-    venue_sd: float = 0.0074
-    home_advantage_sd: float = 0.033
-    pace_kept: float = 0.76
-    pace_sd: float = 0.047
-    league_pace_sd: float = 0.066
+    final_weight: float = 0.634  # of last season's final level
+    average_weight: float = 0.178  # of its average level
+    memory_weight: float = 0.194  # of the seasons before
+    stayed_sd: float = 0.0209
+    stayed_doubt: float = 0.0935
+    promoted_base: float = -0.0384
+    promoted_by_foot: float = 0.678  # weight of the level of the division's weakest quarter
+    promoted_known_base: float = -0.167
+    promoted_by_level: float = 0.74  # weight of its level in the division below
+    promoted_by_memory: float = 0.466
+    promoted_lower_base: float = 0.0777  # more where the division is not the top one
+    relegated_base: float = 0.115
+    relegated_known_base: float = 0.126
+    relegated_by_level: float = 0.473
+    moved_sd: float = 0.0748
+    moved_doubt: float = 0.107
+    venue_kept: float = 0.818
+    venue_sd: float = 0.00382
+    home_advantage_sd: float = 0.0237
+    pace_kept: float = 0.825
+    pace_sd: float = 0.0649
+    league_pace_sd: float = 0.0488
 
 
 class Stakes(NamedTuple):
     """What having nothing to play for costs near the end of a season."""
 
-    idle_cost: float = 0.31
-    idle_pace: float = 0.08
-    rounds: float = 5.0  # over which it builds up
-    reach: float = 1.6  # the points within which a line in the table matters, with one match left
-    reach_growth: float = 0.7  # its power of the matches left
-    prize: float = 3.0  # weight of the title, or of automatic promotion
-    chase: float = 0.6  # of each line among the leading places
-    chase_share: float = 0.33  # the share of places that lead
-    drop: float = 1.8
-    drop_share: float = 0.15
-    drop_width: float = 0.6
+    idle_cost: float = 0.318
+    idle_pace: float = 0.116
+    rounds: float = 5.17  # over which it builds up
+    reach: float = 1.75  # the points within which a line in the table matters, with one match left
+    reach_growth: float = 0.69  # its power of the matches left
+    prize: float = 2.65  # weight of the title, or of automatic promotion
+    chase: float = 0.637  # of each line among the leading places
+    chase_share: float = 0.354  # the share of places that lead
+    drop: float = 3.01
+    drop_share: float = 0.146
+    drop_width: float = 0.478
 
 
 class Reading(NamedTuple):
     """How prices and match figures become measurements, and ratings a forecast."""
 
-    early_weight: float = 0.16  # the share of the move from early to closing price that is not kept
-    totals_weight: float = 0.1  # of the over/under price in pace; the rest is the price of the draw
-    result_weight: float = 0.2  # of who won, beside the margin
-    play_weight: float = 0.5  # of shots, beside the score
-    on_target_weight: float = 0.2  # of shots on target, beside all shots
-    play_noise: float = 0.5
-    score_noise: float = 0.75
-    pace_noise: float = 0.8
-    mismatch_pace: float = 0.28  # by supremacy squared
-    favourite_pace: float = 0.08  # by its size
-    pace_shift: float = 0.0
-    pace_stretch: float = 1.0
+    early_weight: float = 0.182  # the share of the move from early to closing price that is not kept
+    totals_weight: float = 0.194  # of the over/under price in pace; the rest is the price of the draw
+    result_weight: float = 0.151  # of who won, beside the margin
+    play_weight: float = 0.474  # of shots, beside the score
+    on_target_weight: float = 0.241  # of shots on target, beside all shots
+    play_noise: float = 0.519
+    score_noise: float = 0.742
+    pace_noise: float = 0.817
+    mismatch_pace: float = 0.252  # by supremacy squared
+    favourite_pace: float = 0.0765  # by its size
 
 
 class Horizon(NamedTuple):
     """From today's ratings to the rest of a season."""
 
-    level_kept: float = 1.0
-    form_kept: float = 0.2
-    spread: float = 1.0  # as a multiple of the filter's own uncertainty
-    drift: float = 0.01  # goals in a day
+    level_kept: float = 0.984
+    form_kept: float = 0.139
+    spread: float = 0.967  # as a multiple of the filter's own uncertainty
+    drift: float = 0.0113  # goals in a day
 
 
 class Settings(NamedTuple):
     supremacy: Dynamics = Dynamics(
-        level_drift=0.0026,
-        settling_drift=0.064,
-        form_size=0.035,
-        form_decay=0.022,
-        late_form=1.0,
-        league_drift=0.0005,
-        price_noise=0.043,
-        outlier_noise=0.08,
-        doubt_drift=0.003,
-        form_gain=0.013,
-        news_lean=0.0,
-        luck_lean=0.0,
+        level_drift=0.0,
+        settling_drift=0.0416,
+        form_size=0.0198,
+        form_decay=0.0242,
+        late_form=1.7,
+        league_drift=0.00108,
+        price_noise=0.0234,
+        outlier_noise=0.0557,
+        doubt_drift=0.00341,
+        form_gain=0.015,
+        news_lean=0.7,
+        luck_lean=-0.044,
     )
     pace: Dynamics = Dynamics(
-        level_drift=0.0045,
+        level_drift=0.00426,
         settling_drift=0.0,
-        form_size=0.034,
-        form_decay=0.023,
-        late_form=0.5,
-        league_drift=0.008,
-        price_noise=0.074,
-        outlier_noise=0.2,
+        form_size=0.0451,
+        form_decay=0.0117,
+        late_form=2.93,
+        league_drift=0.00517,
+        price_noise=0.0764,
+        outlier_noise=0.0909,
         doubt_drift=0.0,
         form_gain=0.0,
         news_lean=0.0,
