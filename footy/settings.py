@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     contact: str | None = None  # a URL or address for the User-Agent
     demo: bool = False
     dashboard_host: str = "127.0.0.1"
+    dashboard_allowed_hosts: list[str] = []  # the names, besides loopback, by which others may reach it
     dask_scheduler: str | None = None  # the address of a cluster for forecasts and backtests
     sources: Sources = Sources()
 
