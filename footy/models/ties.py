@@ -3,15 +3,18 @@
 import numpy as np
 import pandas as pd
 
+from footy.competitions import Format
 from footy.stages import STAGES, TABLE_STAGES
 
 _EDITION = ["competition", "season"]
 
 
-def knockout_legs(matches: pd.DataFrame) -> pd.DataFrame:
+def knockout_legs(matches: pd.DataFrame, rules: Format | None = None) -> pd.DataFrame:
     """The knockout rows in playing order, with these columns added.
 
-    leg, legs: which of the tie's listed matches this is, from 1, and how many are listed.
+    tie, leg: a number for the tie, and which of its listed matches this is, from 1.
+    whole: whether the tie has as many legs listed as `rules` give it, or one or two where they do not say.
+    extra_time: whether a level tie has it.
     lead: the home side's lead from earlier legs; NaN while one of those is unplayed.
     through: 1 if the home side won the tie, -1 if the away side did, 0 while that is not known.
     """
@@ -31,9 +34,13 @@ def knockout_legs(matches: pd.DataFrame) -> pd.DataFrame:
     by_score = np.sign(aggregate.where(aggregate != 0, ties["shoot_out"].transform("sum"))) * view
     # Away goals, or a shoot-out that no source recorded, show in who plays on.
     through = by_score.where(by_score != 0, np.sign(_furthest(legs, "home") - _furthest(legs, "away")))
+    listed, rounds = ties["margin"].transform("size"), rules.knockout if rules else ()
     return legs.assign(
+        tie=ties.ngroup(),
         leg=ties.cumcount() + 1,
-        legs=ties["margin"].transform("size"),
+        whole=listed
+        == legs["stage"].map({r.stage: r.legs for r in rounds}).astype(float).fillna(listed.clip(upper=2)),
+        extra_time=~legs["stage"].isin([r.stage for r in rounds if not r.extra_time]),
         lead=(ties["margin"].cumsum() * view - margin.fillna(0)).where(
             ties["unplayed"].cumsum() == margin.isna()
         ),

@@ -1,0 +1,48 @@
+"""The ratings at any time, from the news and the latest winner odds before it."""
+
+from bisect import bisect_left
+from contextlib import suppress
+from copy import deepcopy
+
+import pandas as pd
+
+from footy.errors import CannotForecast
+from footy.evidence import Evidence
+from footy.models.odds_consistent.inversion import match_winner_odds
+from footy.models.odds_consistent.news import News
+from footy.models.odds_consistent.ratings import Ratings
+from footy.models.tournament_odds import Books, latest_books
+
+
+class Fitter:
+    """Ask for times in order: work is kept from one to the next, and never changes an answer."""
+
+    def __init__(self, evidence: Evidence, news: News) -> None:
+        self._evidence, self._news = evidence, news
+        self._without_books = self._ratings = Ratings(news)
+        self._matched: tuple[pd.Timestamp, int] | None = None
+        self.books: Books | None = None  # those that the last answer was fitted to
+
+    def before(self, time: pd.Timestamp | None) -> Ratings:
+        """No `time` means everything. The answer holds until the next call."""
+        items = self._news.items
+        known = len(items) if time is None else bisect_left(items, time, key=lambda item: item.at)
+        if books := latest_books(self._evidence, "winner", time, self._news.ends):
+            # Winner odds hold until the next match ends, so they are weighed against all news until then.
+            outdated = self._news.ends[self._news.ends > books.taken_at].min()
+            held = (
+                known if pd.isna(outdated) else min(known, bisect_left(items, outdated, key=lambda i: i.at))
+            )
+            if self._matched != (books.taken_at, held):
+                self._match(books, held)
+        self._ratings.catch_up(items, known)
+        return self._ratings
+
+    def _match(self, books: Books, held: int) -> None:
+        self._without_books.catch_up(self._news.items, held)
+        self._ratings, self._matched, self.books = deepcopy(self._without_books), (books.taken_at, held), None
+        # With no format or with teams missing there is nothing to simulate, but matches can be forecast.
+        with suppress(CannotForecast):
+            self.books = (
+                books if match_winner_odds(self._ratings, self._evidence, self._news, books) else None
+            )

@@ -1,0 +1,37 @@
+"""A match's chances as the simulator would play it, worked out exactly."""
+
+import numpy as np
+
+from footy.models.goals import GRID, scorelines
+from footy.outlook import Floats
+
+_EXTRA_TIME_SHARE = 30 / 90
+_MARGINS = np.arange(1 - GRID, GRID)
+_MARGIN_OF_SCORE = np.subtract.outer(np.arange(GRID), np.arange(GRID)).ravel()[:, None] == _MARGINS
+
+# Gauss-Hermite points for the difference between the two sides' draws of strength.
+_POINTS, _WEIGHTS = np.polynomial.hermite_e.hermegauss(7)
+_WEIGHTS /= _WEIGHTS.sum()
+
+
+def result_chances(goals: Floats, spread: float) -> Floats:
+    """Home win, draw and away win, where the supremacy of `goals` has standard deviation `spread`."""
+    return _WEIGHTS @ _margins(goals, spread) @ (np.sign(_MARGINS)[:, None] == [1, 0, -1])
+
+
+def tie_chance(legs: list[Floats], lead: int, spread: float, *, extra_time: bool) -> float:
+    """That a side goes through, from its and its opponent's goals in each leg to come. Penalties are even."""
+    last = _margins(legs[-1], spread, _EXTRA_TIME_SHARE * extra_time)
+    if_level = last @ (np.sign(_MARGINS) + 1) / 2
+    by_leg = [_margins(goals, spread) for goals in legs]
+    aggregate = by_leg[0] if len(legs) == 1 else np.array(list(map(np.convolve, *by_leg)))
+    margin = lead + np.arange(aggregate.shape[1]) - aggregate.shape[1] // 2
+    return float(_WEIGHTS @ (aggregate @ (margin > 0) + aggregate @ (margin == 0) * if_level))
+
+
+def _margins(goals: Floats, spread: float, share: float = 1.0) -> Floats:
+    """[point, margin]. A draw of strength moves the supremacy and keeps the goals' geometric mean."""
+    supremacy = goals[0] - goals[1] + spread * _POINTS
+    total = np.hypot(supremacy, 2 * np.sqrt(goals.prod()))
+    scores = scorelines(share * (total + supremacy) / 2, share * (total - supremacy) / 2)
+    return scores.reshape(len(_POINTS), -1) @ _MARGIN_OF_SCORE

@@ -1,0 +1,117 @@
+"""Prices and results as one stream, in the order in which they became known."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from footy.evidence import Evidence
+from footy.models.goals import expected_goals
+from footy.models.tournament_odds import last_prices, opening
+from footy.outlook import Floats
+from footy.scoring.margins import remove_margin
+
+_MEMORY = pd.Timedelta(days=5 * 365)
+_MATCH_LENGTH = pd.Timedelta(minutes=110)
+_ALMOST_A_DAY = pd.Timedelta(days=1, seconds=-1)
+
+NO_SLOT = -1
+
+
+class Fixture(NamedTuple):
+    """Teams by number. `slot` numbers this edition's matches. Any field may be an array."""
+
+    home: int | np.ndarray
+    away: int | np.ndarray
+    ground: int | np.ndarray
+    slot: int | np.ndarray = NO_SLOT
+
+
+class Item(NamedTuple):
+    """A price as expected goals, or a result as goals."""
+
+    at: pd.Timestamp
+    fixture: Fixture
+    goals: Floats
+    is_result: bool
+
+
+@dataclass(frozen=True)
+class News:
+    teams: pd.Index  # this edition's, then their earlier opponents
+    newcomers: np.ndarray  # true for a team with no earlier match
+    match_ids: pd.Index  # by slot
+    ends: pd.Series  # by slot: when the match was over; NaT if it is not
+    items: list[Item]
+
+    def fixtures(self, matches: pd.DataFrame) -> Fixture:
+        home, away = (self.teams.get_indexer(matches[side]) for side in ("home", "away"))
+        return Fixture(
+            home, away, matches["ground"].to_numpy(int), self.match_ids.get_indexer(matches["match_id"])
+        )
+
+
+def gather(evidence: Evidence, *, current_prices: bool) -> News:
+    """Pre-tournament prices count from when they were taken, and a closing price only once its match is over.
+
+    Prices of coming matches that were taken after the opening are left out unless `current_prices`.
+    """
+    matches, begins = evidence.matches, opening(evidence)
+    earlier = _earlier_matches(evidence)
+    opponents = pd.Index([*earlier["home"], *earlier["away"]]).unique()
+    teams = pd.Index([*evidence.teams, *opponents.difference(evidence.teams)])
+    ends = _ends(evidence, matches).where(matches["finished"])
+    news = News(teams, ~teams.isin(opponents), pd.Index(matches["match_id"]), ends, [])
+
+    # Forecasts of the first day may not see that day's prices, so they need the ones before.
+    eve = None if begins is None else evidence.midnight(matches["date"].min().date())
+    latest = last_prices(evidence, None)
+    quotes = [last_prices(evidence, eve), last_prices(evidence, begins)]
+    if current_prices:
+        quotes.append(latest[latest.index.isin(matches.loc[~matches["finished"], "match_id"])])
+    quoted = pd.concat(quotes).reset_index().drop_duplicates()
+    quoted = matches.merge(quoted, on="match_id", suffixes=("", "_price"))
+    news.items.extend(
+        _items(news, quoted, quoted["taken_at"], _priced(quoted[["home_price", "draw", "away_price"]]))
+    )
+
+    played = pd.concat([earlier, matches[ends.notna()]])
+    at, closing = _ends(evidence, played), _priced(played[["close_home", "close_draw", "close_away"]])
+    if begins is not None:
+        closing[played["match_id"].isin(latest.index[latest["taken_at"] < begins])] = np.nan  # told already
+    news.items.extend(_items(news, played, at, closing))
+    news.items.extend(_items(news, played, at, played[["home_goals", "away_goals"]].to_numpy(float), True))
+    news.items.sort(key=lambda item: item.at)
+    return news
+
+
+def _earlier_matches(evidence: Evidence) -> pd.DataFrame:
+    """The same teams' matches in other tournaments before this one."""
+    history, first_day = evidence.history, evidence.matches["date"].min()
+    if pd.isna(first_day):
+        first_day = pd.Timestamp(evidence.today)
+    return history[history["finished"] & history["date"].between(first_day - _MEMORY, first_day, "left")]
+
+
+def _ends(evidence: Evidence, matches: pd.DataFrame) -> pd.Series:
+    """Always within the match's own day, so that the next day's forecasts know of it and its own do not."""
+    days = {day: evidence.midnight(day.date()) for day in matches["date"].dropna().unique()}
+    dawn = pd.to_datetime(
+        pd.Series([days.get(day) for day in matches["date"]], index=matches.index), utc=True
+    )
+    dusk = dawn + _ALMOST_A_DAY
+    whistle = pd.to_datetime(matches["kickoff"], utc=True) + _MATCH_LENGTH
+    return whistle.where(whistle.between(dawn, dusk), dusk)
+
+
+def _priced(odds: pd.DataFrame) -> Floats:
+    return expected_goals(remove_margin(odds.to_numpy(float)))
+
+
+def _items(
+    news: News, matches: pd.DataFrame, at: pd.Series, goals: Floats, is_result: bool = False
+) -> list[Item]:
+    fixtures = map(Fixture._make, np.column_stack(news.fixtures(matches)).tolist())
+    items = (Item(*told, is_result) for told in zip(at, fixtures, goals, strict=True))
+    return [item for item in items if np.isfinite(item.goals).all()]
