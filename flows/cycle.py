@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from prefect import flow, get_run_logger
-from prefect.runtime import flow_run
 
 from flows.tasks import collect_source, refit_and_resimulate, score_forecasts
 from footy.cycle.collect import due_sources
@@ -12,6 +12,7 @@ from footy.workspace import Workspace
 
 # The runner takes one run at a time, so one that hangs would stop the service.
 _MOST_SECONDS = 3600
+_within_a_flow = ContextVar("within_a_flow", default=False)
 
 
 @flow(timeout_seconds=_MOST_SECONDS)
@@ -52,12 +53,14 @@ def score() -> None:
 @contextmanager
 def _publishing() -> Iterator[None]:
     """The outermost flow keeps other cycles out, and publishes whatever was committed."""
-    if flow_run.parent_flow_run_id:
+    if _within_a_flow.get():
         yield
         return
     store = Workspace().store
     with store.cycle_lock():
+        outside = _within_a_flow.set(True)
         try:
             yield
         finally:
+            _within_a_flow.reset(outside)
             get_run_logger().info("Published" if store.publish() else "Nothing changed")

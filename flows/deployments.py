@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 from prefect.client.schemas.schedules import construct_schedule
 from prefect.deployments.runner import RunnerDeployment
+from prefect.exceptions import MissingFlowError
 from pydantic import BaseModel, ConfigDict
 
 from footy.errors import InputError
@@ -39,7 +40,7 @@ def read_deployments(path: Path) -> list[RunnerDeployment]:
     try:
         project = _Project.model_validate(yaml.safe_load(path.read_bytes()))
         return [_for_runner(deployment) for deployment in project.deployments]
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, MissingFlowError) as error:
         raise InputError(f"{path} is not valid: {error}") from None
 
 

@@ -25,7 +25,7 @@ def crash_leftover_runs(client: SyncPrefectClient) -> None:
 def drop_missed_runs(client: SyncPrefectClient, runs: list[FlowRun]) -> None:
     """After a sleep or a long cycle, the latest of a schedule's overdue runs does the work of them all."""
     now = dt.datetime.now(dt.UTC)
-    overdue = [run for run in runs if run.auto_scheduled and run.expected_start_time < now]
+    overdue = [run for run in runs if run.auto_scheduled and (run.expected_start_time or now) < now]
     latest = {run.deployment_id: run for run in overdue}
     for run in overdue:
         if run is not latest[run.deployment_id]:
@@ -55,7 +55,7 @@ def _flow_state(name: str, scheduled: list[FlowRun], finished: list[FlowRun]) ->
         next_run=scheduled[0].expected_start_time if scheduled else None,
         last_run=finished[0].start_time if finished else None,
         failures=len(failed),
-        error=failed[0].state.message if failed else None,
+        error=next((run.state.message for run in failed if run.state), None),
     )
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from footy.cli.output import say
+from footy.errors import InputError
 
 
 def serve(
@@ -15,6 +16,13 @@ def serve(
     ] = None,
 ) -> None:
     """Run the scheduler and the dashboard until Ctrl-C."""
+    from footy.demo.home import prepare, within
     from footy.service.supervisor import supervise
+    from footy.settings import default_home
 
-    supervise(demo=demo, port=port, with_sources=with_sources or [], tell=say)
+    if not demo:
+        supervise(default_home(), port, with_sources or [], say)
+    elif with_sources:
+        raise InputError("The demo uses no real source, so --with cannot go with --demo.")
+    else:
+        supervise(within(default_home()), port, [], say, prepare_demo=prepare)

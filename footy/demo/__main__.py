@@ -9,27 +9,33 @@ from pathlib import Path
 
 import waitress
 
+from footy.cycle.collect import due_sources
 from footy.demo.home import next_stop, set_clock
 from footy.demo.site import site
 from footy.service.state import service_state
-from footy.settings import default_home
+from footy.workspace import Workspace
+
+_CHECK_SECONDS = 1
+_LEAD = dt.timedelta(seconds=4)
 
 
-def _play_on(home: Path) -> None:
-    """A round for each scheduled cycle, so that every match is forecast before it is played."""
-    while stop := next_stop(home):
-        _wait_for_a_whole_cycle(home)
-        set_clock(home, stop)
-        print(f"In the demo it is now {stop:%d %B %Y}.")
+def _play_on(workspace: Workspace) -> None:
+    """A round for each cycle, and never before the last was published, so no match goes unforecast."""
+    while stop := next_stop(workspace.home):
+        time.sleep(_CHECK_SECONDS)
+        if _cycle_is_about_to_run(workspace.home) and not due_sources(workspace):
+            set_clock(workspace.home, stop)
+            print(f"In the demo it is now {stop:%d %B %Y}.")
     print("The demo's last season is over. Start it again to play from the beginning.")
 
 
-def _wait_for_a_whole_cycle(home: Path) -> None:
-    since = dt.datetime.now(dt.UTC)
-    while not any(flow.next_run and (flow.last_run or since) > since for flow in service_state(home).flows):
-        time.sleep(1)
+def _cycle_is_about_to_run(home: Path) -> bool:
+    """Moving any sooner would leave the dashboard a week behind its own clock until then."""
+    now = dt.datetime.now(dt.UTC)
+    return any(flow.next_run and now < flow.next_run <= now + _LEAD for flow in service_state(home).flows)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_play_on, args=[default_home()], daemon=True).start()
-    waitress.serve(site(default_home()), sockets=[socket.socket(fileno=int(sys.argv[1]))])
+    workspace = Workspace()
+    threading.Thread(target=_play_on, args=[workspace], daemon=True).start()
+    waitress.serve(site(workspace.home), sockets=[socket.socket(fileno=int(sys.argv[1]))])

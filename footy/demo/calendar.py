@@ -32,7 +32,7 @@ def friday_before(kickoff: dt.datetime) -> dt.datetime:
 
 def stops() -> list[dt.datetime]:
     """The times that the clock shows: the eve of every round, and a week after each season."""
-    times = []
+    times: list[dt.datetime] = []
     for year in PLAYED_YEARS:
         kickoffs = league_kickoffs(year)
         times += map(friday_before, [*kickoffs, kickoffs[-1] + WEEK])

@@ -27,7 +27,7 @@ def cup_matches(year: int) -> list[Match]:
 
 @cache
 def outright_chances(year: int) -> dict[str, dict[str, float]]:
-    """Each market's chances before a ball is kicked. Every team starts with one count, so all have a price."""
+    """Each market's chances before a ball is kicked. Counts start at one, so every team has a price."""
     random = seeded("outrights", year)
     finals = [_play(year, random)[-1] for _ in range(_BOOKMAKERS_RUNS)]
     counts = {
@@ -54,7 +54,8 @@ def _groups(year: int) -> dict[str, list[str]]:
 
 def _play(year: int, random: Random) -> list[Match]:
     kickoffs, strengths = cup_kickoffs(year), _strengths(year)
-    matches, placed = [], {}
+    matches: list[Match] = []
+    placed: dict[str, str] = {}
     for letter, teams in _groups(year).items():
         group = []
         for number, pairs in enumerate(round_robin(teams)):

@@ -7,7 +7,7 @@ from footy.errors import FootyError
 
 
 def loopback_listener() -> socket.socket:
-    """On a free port. The supervisor keeps it open, so that callers wait while its server starts or restarts."""
+    """On a free port. The supervisor keeps it open, so callers wait while its server (re)starts."""
     return socket.create_server(("127.0.0.1", 0))
 
 

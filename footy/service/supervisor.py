@@ -11,28 +11,28 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from footy.demo import home as demo_home
-from footy.errors import FootyError, InputError
+from footy.errors import FootyError
 from footy.service.child import Child
 from footy.service.environment import footy_environment, prefect_environment, without_sources
 from footy.service.folder import ServiceFolder
 from footy.service.sockets import address_of, check_port, dashboard_address, loopback_listener
 from footy.service.state import record_flows, service_state
-from footy.settings import default_home, load_settings
+from footy.settings import load_settings
 
 _TICK_SECONDS = 0.25
 # Prefect takes several CPU-seconds to start, which the first page should not have to share.
 _HEAD_START_SECONDS = 3
 
 Tell = Callable[[str], None]
+# From the home folder and the address of the demo's site, the variables to run the demo with.
+PrepareDemo = Callable[[Path, str], dict[str, str]]
 
 
-def supervise(*, demo: bool, port: int, with_sources: Sequence[str], tell: Tell) -> None:
+def supervise(
+    home: Path, port: int, with_sources: Sequence[str], tell: Tell, prepare_demo: PrepareDemo | None = None
+) -> None:
     if os.name != "posix":
         raise FootyError("`footy serve` needs Linux, macOS or WSL. The other commands work anywhere.")
-    if demo and with_sources:
-        raise InputError("The demo uses no real source, so --with cannot go with --demo.")
-    home = demo_home.within(default_home()) if demo else default_home()
     settings = load_settings(home)
     environment = footy_environment(settings, with_sources)
     with _stop_signals() as signals, _claimed(home) as folder, ExitStack() as stack:
@@ -40,9 +40,9 @@ def supervise(*, demo: bool, port: int, with_sources: Sequence[str], tell: Tell)
         prefect = stack.enter_context(loopback_listener())
         child = partial(Child, folder=folder, tell=tell)
         children = []
-        if demo:
+        if prepare_demo:
             site = stack.enter_context(loopback_listener())
-            environment = without_sources(environment) | demo_home.prepare(home, address_of(site))
+            environment = without_sources(environment) | prepare_demo(home, address_of(site))
             children.append(child("demo", ["footy.demo"], environment, listener=site, shown=True))
             tell("This is the demo: every team, result and price is fictional.")
         children += _children(child, environment, folder, port, prefect)

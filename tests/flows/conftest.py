@@ -1,0 +1,13 @@
+import os
+import tempfile
+
+# Prefect reads its settings when it is imported, which is before any fixture runs.
+_prefect_home = tempfile.TemporaryDirectory()
+for _name in [name for name in os.environ if name.startswith("PREFECT_")]:
+    del os.environ[_name]
+os.environ.update(
+    PREFECT_HOME=_prefect_home.name,
+    DO_NOT_TRACK="1",
+    PREFECT_SERVER_ANALYTICS_ENABLED="false",
+    PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
+)

@@ -1,0 +1,33 @@
+import os
+
+import pytest
+
+from footy.service.folder import ServiceFolder
+from footy.service.state import FlowState, record_flows, service_state
+
+
+@pytest.fixture
+def running(workspace):
+    folder = ServiceFolder(workspace.home)
+    folder.create()
+    with folder.lock():
+        record_flows(workspace.home, ())
+        yield folder
+
+
+def test_a_home_that_never_ran_a_service_is_left_untouched(tmp_path):
+    assert not service_state(tmp_path).running
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_flow_is_a_problem_from_its_third_failure_in_a_row(workspace, running):
+    record_flows(workspace.home, (FlowState("cycle", failures=2, error="the disk is full"),))
+    assert service_state(workspace.home).problems == []
+    record_flows(workspace.home, (FlowState("cycle", failures=3, error="the disk is full"),))
+    assert service_state(workspace.home).problems == ["The cycle flow keeps failing: the disk is full"]
+
+
+def test_a_silent_scheduler_is_a_problem(workspace, running):
+    assert service_state(workspace.home).problems == []
+    os.utime(running.flow_states, (0, 0))
+    assert "stopped reporting" in service_state(workspace.home).problems[0]
