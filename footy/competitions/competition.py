@@ -66,8 +66,8 @@ class SeasonFacts(Section):
     timezone: Timezone | None = None
     stopped: dt.date | None = None
     hosts: tuple[Name, ...] = ()
-    venues: dict[Name, tuple[Name, ...]] = {}
-    tie_hosts: dict[Stage, tuple[str, ...]] = {}
+    venues: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
+    tie_hosts: dict[Stage, tuple[str, ...]] = Field(default_factory=dict)
     winner_cutoff: Annotated[float, Field(gt=1)] | None = None
     sources: Sources = Field(default_factory=Sources)
 
@@ -137,7 +137,7 @@ class Competition(Section):
     sources: Sources = Field(default_factory=Sources)
     format: Rules | None = None
     changes: tuple[Rules, ...] = ()
-    seasons: dict[Season, SeasonFacts] = {}
+    seasons: dict[Season, SeasonFacts] = Field(default_factory=dict)
     deductions: tuple[Deduction, ...] = ()
     awards: tuple[Award, ...] = ()
     winners: tuple[Winner, ...] = ()

@@ -31,7 +31,7 @@ class Ruling(Section):
 
 
 class Deduction(Ruling):
-    """Points taken away, whether written 3 or -3, and `restored` on appeal. `last` sends a team to the bottom."""
+    """Points taken away, whether written 3 or -3, or `restored` on appeal. `last` puts a team bottom."""
 
     team: Name
     points: Annotated[int, Field(ge=-200, le=200)]

@@ -11,8 +11,8 @@ from footy.competitions.bracket import Slot
 from footy.outlook import Floats, Outlook
 from footy.simulation.contests import Setting, contests
 from footy.simulation.kernel import layout, ranking
+from footy.simulation.kernel.arrays import Ints
 from footy.simulation.kernel.layout import BracketPlan
-from footy.simulation.kernel.ranking import Ints
 from footy.simulation.situation import Situation
 from footy.simulation.table_plan import ranks_by_strength
 
@@ -22,7 +22,7 @@ _PAIRINGS = {"bracket": layout.BRACKET, "drawn": layout.DRAWN, "seeded": layout.
 def plan_bracket(situation: Situation, outlook: Outlook, rates: Floats) -> BracketPlan:
     rules = situation.rules
     round_starts = np.cumsum([0, *map(len, rules.ties)], dtype=np.int32)
-    source, index = _ints(_sources(rules, round_starts)).reshape(-1, 2).T.copy()
+    source, origin = _ints(_sources(rules, round_starts)).reshape(-1, 2).T.copy()
     pots = [[n for n, slot in enumerate(rules.slots) if slot == pot] for pot in _pots(rules)]
     pins = _ints((depth, *tie.pair) for depth, ties in enumerate(situation.rounds) for tie in ties).reshape(
         -1, 3
@@ -36,7 +36,7 @@ def plan_bracket(situation: Situation, outlook: Outlook, rates: Floats) -> Brack
         round_starts=round_starts,
         pairing=_ints(_PAIRINGS[round_.pairing] for round_ in rules.knockout),
         source=source,
-        index=index,
+        origin=origin,
         loose=np.array([slot.kind in ("best", "pot") for slot in rules.slots], dtype=np.bool_),
         slots=_ints(range(len(source))),
         pot_slots=_ints(chain(*pots)),

@@ -7,13 +7,20 @@ import numpy as np
 
 from footy.outlook import Floats, Outlook
 from footy.simulation import grid
-from footy.simulation.kernel.layout import CERTAIN, COIN_BITS, EXTRA_TIME, FIRST_LEG, LAST_LEG, VERDICT
-from footy.simulation.kernel.ranking import Ints
+from footy.simulation.kernel.arrays import Ints
+from footy.simulation.kernel.layout import (
+    CERTAIN,
+    COIN_BITS,
+    EXTRA_TIME,
+    EXTRA_TIME_SHARE,
+    FIRST_LEG,
+    LAST_LEG,
+    VERDICT,
+)
 from footy.simulation.matches import Match
 from footy.simulation.rates import match_points
 from footy.simulation.ties import RealTie, with_legs
 
-_EXTRA_TIME_SHARE = 30 / 90
 _UNASSAILABLE = 1000
 
 
@@ -33,7 +40,7 @@ def contests(settings: Sequence[Setting], outlook: Outlook, rates: Floats) -> In
     teams = len(outlook.spread)
     table = np.empty((len(settings), VERDICT + 1, teams, teams), dtype=np.int32)
     if settings:
-        full, extra = (grid.points(share * rates, moves=True) for share in (1, _EXTRA_TIME_SHARE))
+        full, extra = (grid.points(share * rates, moves=True) for share in (1, EXTRA_TIME_SHARE))
     for parts, setting in zip(table, settings, strict=True):
         hosting = np.isin(np.arange(teams), setting.hosts).astype(int)
         ground = (hosting[:, None] - hosting if setting.neutral else np.ones((teams, teams), dtype=int))[None]
@@ -58,7 +65,7 @@ def _enter(parts: Ints, tie: RealTie, setting: Setting, outlook: Outlook, rates:
         for part, leg in zip((LAST_LEG, FIRST_LEG), reversed(tie.legs), strict=False):
             _enter_part(parts[part], leg, 0 if leg.score or leg.extra_time else 1, outlook, rates)
         due = setting.extra_time and not tie.legs[-1].extra_time
-        _enter_part(parts[EXTRA_TIME], tie.legs[-1], _EXTRA_TIME_SHARE * due, outlook, rates)
+        _enter_part(parts[EXTRA_TIME], tie.legs[-1], EXTRA_TIME_SHARE * due, outlook, rates)
     parts[VERDICT, first, second] += lead << COIN_BITS
     parts[VERDICT, second, first] -= lead << COIN_BITS
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from footy.competitions import Format
-from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.kernel.arrays import Flags, Ints
 from footy.simulation.situation import Situation
 
 

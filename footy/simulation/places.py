@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.kernel.arrays import Flags, Ints
+from footy.simulation.matches import Match
 from footy.simulation.placing import OPEN, finished_teams
 from footy.simulation.prospects import Race
 from footy.simulation.situation import Situation
@@ -28,7 +29,7 @@ def possible_places(situation: Situation, seen: Flags, borders: Flags) -> Flags:
 
 
 def best_placed_fates(situation: Situation, places: Flags) -> tuple[Flags, Flags]:
-    """By team, should it end in the place from which the best go through: may it go through, and may it not?"""
+    """By team, should it end in the place from which the best go through: may it be one, and may it not?"""
     rules, tally = situation.rules, situation.tally
     low, high = _records(situation, rules.best_place or 0)
     there = places[:, rules.best_place]
@@ -44,7 +45,8 @@ def best_placed_fates(situation: Situation, places: Flags) -> tuple[Flags, Flags
 
 
 def _races(situation: Situation) -> list[Race]:
-    group, remaining = situation.tally.group, [[] for _ in range(situation.rules.groups)]
+    group = situation.tally.group
+    remaining: list[list[Match]] = [[] for _ in range(situation.rules.groups)]
     for match in situation.remaining:
         remaining[group[match.home]].append(match)
     return [

@@ -6,7 +6,7 @@ import numpy as np
 
 from footy.competitions import Format
 from footy.competitions.bracket import Slot
-from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.kernel.arrays import Flags, Ints
 from footy.simulation.tally import Tally
 from footy.simulation.ties import RealTie
 

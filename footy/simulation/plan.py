@@ -24,16 +24,16 @@ def make_plan(
     bracket = plan_bracket(situation, outlook, by_ground)
     playable = [(match, row, -1) for row, match in enumerate(matches)] + _legs(situation, outlook)
     wanted = set(watch) - {UNLISTED}
-    watched = [(match, *where) for match, *where in playable if match.match_id in wanted and not match.score]
+    watched = [entry for entry in playable if entry[0].match_id in wanted and not entry[0].score]
     plan = Plan(
         table=table,
         bracket=bracket,
         grid=grid.tables(table.points, bracket.contests[:, :VERDICT]),
-        watched=np.array([(*where, m.home, m.away) for m, *where in watched], dtype=np.int32).reshape(-1, 4),
+        watched=np.array([(row, depth, *m[:2]) for m, row, depth in watched], dtype=np.int32).reshape(-1, 4),
         lowest_points=int(table.totals[0].min()),
         key=np.random.SeedSequence(seed % 2**128).generate_state(1, np.uint64)[0],
     )
-    return plan, [match for match, *_ in watched]
+    return plan, [match for match, _, _ in watched]
 
 
 def _legs(situation: Situation, outlook: Outlook) -> list[tuple[Match, int, int]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from footy.evidence import Evidence
 from footy.simulation import split
-from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.kernel.arrays import Flags, Ints
 from footy.simulation.matches import Match, ruled_teams
 from footy.simulation.tally import Tally
 from footy.stages import TABLE_STAGES
@@ -36,7 +36,7 @@ def opening_tally(evidence: Evidence, matches: Sequence[Match]) -> tuple[Tally, 
     for deduction in edition.deductions:
         if (teams := ruled_teams(evidence, deduction)) and deduction.date <= evidence.today:
             adjustment[teams] += deduction.adjustment
-            tier[teams] += _LAST * deduction.last
+            tier[teams] = _LAST if deduction.last else tier[teams]
     stopped = edition.stopped is not None and edition.stopped <= evidence.today
     return Tally(edition.format, group, before, adjustment, tier, stopped), after
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from footy.competitions import Format
-from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.kernel.arrays import Flags, Ints
 from footy.simulation.matches import Match
 from footy.simulation.tally import Tally
 
@@ -69,7 +69,7 @@ class Race:
             axis=0
         )
 
-    def _gains(self, results: Ints, worth: np.ndarray, counted: Flags) -> Ints:
+    def _gains(self, results: Ints, worth: np.ndarray, counted: Flags | np.bool_) -> np.ndarray:
         """[set of results, member]: the sum of `worth`, by result, over the counted matches."""
         home, away = np.eye(len(self.members))[self.sides.T]
         return ((worth[results] * counted) @ home + (worth[2 - results] * counted) @ away).astype(np.int32)

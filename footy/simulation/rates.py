@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from footy.errors import CannotForecast
 from footy.outlook import Floats, Outlook
 from footy.simulation import grid
-from footy.simulation.kernel.ranking import Ints
+from footy.simulation.kernel.arrays import Ints
 from footy.simulation.matches import Match
 
 
 def check(outlook: Outlook, teams: int) -> None:
     apart = ~np.eye(teams, dtype=bool)
-    figures = [outlook.at_home[apart], outlook.neutral[apart], outlook.spread, outlook.drift]
+    figures: list[ArrayLike] = [outlook.at_home[apart], outlook.neutral[apart], outlook.spread, outlook.drift]
     figures += [*outlook.priced.values(), *([] if outlook.advance is None else [outlook.advance[apart]])]
     if not all(np.isfinite(some).all() for some in figures):
         raise CannotForecast("The model gave a strength or a price that is not a number.")

@@ -6,7 +6,7 @@ import pandas as pd
 
 from footy.outlook import Floats
 from footy.simulation.given import Given
-from footy.simulation.kernel.ranking import Flags
+from footy.simulation.kernel.arrays import Flags
 
 __all__ = ["Given", "Simulation"]
 

@@ -11,7 +11,8 @@ def likeliest_route(simulation: Simulation, team: str) -> pd.DataFrame:
 
     Columns: stage, opponent, p_reach, p_opponent (if it reaches the round), p_win (against that opponent).
     """
-    own, met, rows = simulation.teams.index(team), [], []
+    own, rows = simulation.teams.index(team), []
+    met: list[int] = []
     for stage, wins in zip(simulation.slots["stage"].unique(), np.asarray(simulation.wins), strict=True):
         meets = wins[own] + wins[:, own]
         unmet = np.where(np.isin(np.arange(len(meets)), met), 0, meets)

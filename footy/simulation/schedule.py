@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from footy.competitions import Format
-from footy.simulation.kernel.ranking import Ints
+from footy.simulation.kernel.arrays import Ints
 from footy.simulation.matches import Match, Pair, by_pair
 
 Ground = Callable[[int, int], int]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.kernel.arrays import Flags, Ints
 from footy.simulation.outcomes import Outcome, entry_rounds
 from footy.simulation.places import best_placed_fates, possible_places
 from footy.simulation.situation import Situation
@@ -10,12 +10,13 @@ from footy.simulation.situation import Situation
 
 def settled(situation: Situation, named: dict[str, Outcome], seen: Flags) -> dict[str, Flags]:
     """`seen` is [team, place, depth]: the finishes that runs produced, which therefore need no proof."""
-    places = possible_places(situation, seen.any(axis=2), _borders(named, situation))
+    places = possible_places(situation, np.asarray(seen.any(axis=2)), _borders(named, situation))
     possible = seen | _possible_finishes(situation, places)
-    return {
-        key: ~(possible & one.finishes).any(axis=(1, 2)) | ~(possible & ~one.finishes).any(axis=(1, 2))
-        for key, one in named.items()
-    }
+
+    def can_be(finishes: Flags) -> Flags:
+        return np.asarray((possible & finishes).any(axis=(1, 2)))
+
+    return {key: ~(can_be(one.finishes) & can_be(~one.finishes)) for key, one in named.items()}
 
 
 def _borders(named: dict[str, Outcome], situation: Situation) -> Flags:

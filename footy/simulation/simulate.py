@@ -10,7 +10,7 @@ from footy.evidence import Evidence
 from footy.limits import MOST_RUNS
 from footy.outlook import Outlook
 from footy.simulation.given import Given
-from footy.simulation.kernel.ranking import Ints
+from footy.simulation.kernel.arrays import Ints
 from footy.simulation.matches import Match
 from footy.simulation.outcomes import Outcome, outcomes
 from footy.simulation.plan import make_plan

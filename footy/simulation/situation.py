@@ -13,7 +13,7 @@ from footy.errors import CannotForecast
 from footy.evidence import Evidence
 from footy.simulation import placing, schedule
 from footy.simulation.given import Given, Suppositions
-from footy.simulation.kernel.ranking import Ints
+from footy.simulation.kernel.arrays import Ints
 from footy.simulation.matches import UNLISTED, Match, listed_matches, ruling_faults
 from footy.simulation.progress import opening_tally, through_split
 from footy.simulation.tally import Tally
@@ -66,8 +66,8 @@ def _playable_format(evidence: Evidence, edition: Edition) -> Format:
     title, rules = f"{evidence.competition.name} {evidence.season}", edition.format
     if rules is None:
         raise CannotForecast(
-            f"footy cannot forecast the season of {title}: it has no file for its format. Its matches are still "
-            f"forecast. To add one, write a [format] in competitions/{evidence.competition.slug}.toml."
+            f"footy cannot forecast the season of {title}, only its matches: it has no file for its format. "
+            f"Write a [format] in competitions/{evidence.competition.slug}.toml in the home folder."
         )
     if len(evidence.teams) != rules.teams:
         raise CannotForecast(f"{title} has {rules.teams} teams, but its data names {len(evidence.teams)}.")
@@ -76,7 +76,7 @@ def _playable_format(evidence: Evidence, edition: Edition) -> Format:
     sizes = Counter(evidence.groups.values())
     if rules.groups > 1 and "" in sizes:
         raise CannotForecast(
-            f"The data of {title} gives no group for {sizes['']} of its teams. Import fixtures with a group column."
+            f"{title} has no group for {sizes['']} of its teams. Import its fixtures with a group column."
         )
     if rules.groups > 1 and set(sizes.values()) != {rules.group_size}:
         found = ", ".join(f"{size} in {group}" for group, size in sorted(sizes.items()))
@@ -118,8 +118,8 @@ def _placed(evidence: Evidence, rules: Format, tally: Tally, rounds: list[list[R
     placed, misfits = placing.revealed_places(tally, rules, rounds)
     for team in misfits:
         raise CannotForecast(
-            f"{evidence.teams[team]} has a knockout tie in {evidence.competition.name} {evidence.season}, but is "
-            f"in place {tally.best[team] + 1} of its table. A result, a deduction or the format must be wrong."
+            f"{evidence.teams[team]} has a knockout tie in {evidence.competition.name} {evidence.season} "
+            f"that place {tally.best[team] + 1} does not lead to. Check the results and the deductions."
         )
     finished = placing.finished_teams(tally, rules)
     if not finished.any():

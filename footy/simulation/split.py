@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from footy.competitions import Format
-from footy.simulation.kernel.ranking import Flags
+from footy.simulation.kernel.arrays import Flags
 from footy.simulation.matches import Match, Pair
 from footy.simulation.tally import Tally
 

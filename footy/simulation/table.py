@@ -6,7 +6,7 @@ import pandas as pd
 from footy.competitions import Format
 from footy.evidence import Evidence
 from footy.simulation import placing
-from footy.simulation.kernel.ranking import Ints
+from footy.simulation.kernel.arrays import Ints
 from footy.simulation.matches import Match, listed_matches
 from footy.simulation.progress import opening_tally, through_split
 from footy.simulation.tally import Tally

@@ -9,7 +9,7 @@ import numpy as np
 from footy.competitions import Format
 from footy.competitions.formats import DEFAULT_TIEBREAKS, Tiebreak
 from footy.simulation.kernel import ranking
-from footy.simulation.kernel.ranking import Flags, Ints
+from footy.simulation.kernel.arrays import Flags, Ints
 from footy.simulation.matches import Match
 
 TIER = 2**12  # more than any gap in points
@@ -55,7 +55,7 @@ class Tally:
     @cached_property
     def standing(self) -> Ints:
         """What ranks teams before any tie-break: points, or points per game in a season stopped early."""
-        merit = self.figures["points"]
+        merit: np.ndarray = self.figures["points"]
         if self.stopped:
             merit = np.unique(merit / np.maximum(self.figures["played"], 1), return_inverse=True)[1]
         return (merit + TIER * self.tier).astype(np.int32)

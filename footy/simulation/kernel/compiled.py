@@ -9,12 +9,13 @@ from functools import cache
 from pathlib import Path
 
 import numba
-from numba.core import event
+from numba.core import config, event
 from numba.extending import register_jitable
 
+from footy.settings import default_home
 from footy.simulation import grid, tally
 from footy.simulation.kernel import (
-    blocks,
+    arrays,
     counting,
     dice,
     draw,
@@ -24,35 +25,59 @@ from footy.simulation.kernel import (
     scoring,
     table_stage,
 )
+from footy.simulation.kernel.layout import LANES, Counts, Knockouts, Pitch, Plan, Tables
 
-_WITH_CODE = (blocks, counting, dice, draw, knockout, ranking, scoring, table_stage)
+Kernel = Callable[[Plan, int, int, Pitch, Tables, Knockouts, Counts], None]
+
+_WITH_CODE = (arrays, counting, dice, draw, knockout, ranking, scoring, table_stage)
 _WITH_CONSTANTS = (grid, layout, tally)
-# The kernel allocates nothing, so it needs no reference counts, which threads would contend for.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+# Read on import, so that this is the code that was loaded.
+_SOURCES = b"".join(Path(inspect.getfile(module)).read_bytes() for module in _WITH_CODE + _WITH_CONSTANTS)
 _building = threading.Lock()
 
 
-def kernel() -> Callable[..., None]:
-    """`blocks.play_runs`, compiled at its first call. It releases the interpreter's lock."""
+def kernel() -> Kernel:
+    """Plays the runs numbered from `first`, which begins a block, up to `stop`. It is compiled at its first call."""
     with _building:
         return _build()
 
 
+def _whole_runs(version: str) -> Kernel:
+    def play_runs(
+        plan: Plan, first: int, stop: int, pitch: Pitch, tables: Tables, cup: Knockouts, counts: Counts
+    ) -> None:
+        _ = version  # Numba's cache watches only this file and this closure
+        for run in range(first, stop, LANES):
+            dice.start(pitch.dice, plan.key, run // LANES)
+            table_stage.play_table_stage(plan.table, plan.grid, pitch, tables)
+            if len(plan.bracket.legs):
+                dice.add_normals(pitch.dice, pitch.form, plan.table.form_sd[-1])
+                knockout.play_deciders(plan.bracket, plan.grid, pitch, tables, cup)
+            if len(plan.bracket.pairing):
+                draw.enter_teams(plan.table, plan.bracket, pitch.dice, tables, cup)
+                knockout.play_rounds(plan.bracket, plan.grid, pitch, tables, cup)
+            lanes = min(LANES, stop - run)
+            counting.count_teams(plan.lowest_points, lanes, tables, cup, counts)
+            counting.count_ties(plan.bracket, lanes, cup, counts)
+            counting.count_stakes(plan, lanes, tables, cup, counts)
+
+    return play_runs
+
+
 @cache
-def _build() -> Callable[..., None]:
+def _build() -> Kernel:
     for module in _WITH_CODE:
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
-    sources = b"".join(Path(inspect.getfile(module)).read_bytes() for module in _WITH_CODE + _WITH_CONSTANTS)
-    version = int.from_bytes(hashlib.sha256(sources).digest()[:7])
-
-    # Numba's cache watches only this file and the function's closure, so `version` goes in the closure.
-    def run(*arguments):  # type: ignore[no-untyped-def]
-        _ = version
-        blocks.play_runs(*arguments)
-
-    compiled = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, error_model="numpy")(run)
+                # The kernel allocates nothing, so it needs no reference counts, which threads would contend for.
+                register_jitable(_nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
+    play_runs = _whole_runs(hashlib.sha256(_SOURCES).hexdigest())
+    compile_cached = numba.njit(cache=True, nogil=True, error_model="numpy")
+    try:
+        compiled = compile_cached(play_runs)
+    except RuntimeError:  # Numba can write neither beside the code nor in the user's cache folder
+        vars(config)["CACHE_DIR"] = str(default_home() / "compiled")
+        compiled = compile_cached(play_runs)
     event.register("numba:compile", _Announcer(compiled))
     return compiled
 

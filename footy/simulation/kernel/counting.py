@@ -49,5 +49,5 @@ def _leg_results(plan: BracketPlan, watched: np.ndarray, cup: Knockouts) -> None
             result[lane] = _result(sign * cup.margins[tie, leg, lane]) if sign else result[lane]
 
 
-def _result(margin: int) -> int:
+def _result(margin: np.int32) -> int:
     return 0 if margin > 0 else 1 if margin == 0 else 2

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from footy.simulation.kernel.ranking import Ints
+from footy.simulation.kernel.arrays import Ints, Shorts, aligned_zeros
 
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX, _SECOND_MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -22,7 +22,7 @@ class Dice(NamedTuple):
 
 
 def new_dice(lanes: int) -> Dice:
-    words = np.zeros(lanes // 2, dtype=np.uint64)
+    words = aligned_zeros((lanes // 2,), np.uint64)
     return Dice(np.zeros(1, dtype=np.uint64), words, words.view(np.uint32))
 
 
@@ -53,7 +53,7 @@ def add_normals(dice: Dice, values: Ints, sd: NDArray[np.float32]) -> None:
                 values[row, lane] += np.int32(np.rint(sd[row] * bell * (_LINEAR + _CUBIC * bell * bell)))
 
 
-def shuffle(dice: Dice, values: Ints, rows: Ints) -> None:
+def shuffle(dice: Dice, values: Shorts, rows: Ints) -> None:
     """Permute the given rows, separately in every lane."""
     for last in range(1, len(rows)):
         roll(dice)

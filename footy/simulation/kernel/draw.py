@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from footy.simulation.kernel.arrays import Flags, Ints, Shorts
 from footy.simulation.kernel.dice import Dice, shuffle
 from footy.simulation.kernel.layout import (
     DRAWN,
@@ -14,8 +15,8 @@ from footy.simulation.kernel.layout import (
     TablePlan,
     Tables,
 )
-from footy.simulation.kernel.ranking import Flags, Ints, begin, measure, separate
-from footy.simulation.kernel.table_stage import draw_lots
+from footy.simulation.kernel.ranking import begin, measure, separate
+from footy.simulation.kernel.table_stage import draw_lots, part_equal_lots
 
 
 def enter_teams(table: TablePlan, plan: BracketPlan, dice: Dice, tables: Tables, cup: Knockouts) -> None:
@@ -25,7 +26,7 @@ def enter_teams(table: TablePlan, plan: BracketPlan, dice: Dice, tables: Tables,
         _rank_best_placed(table, plan, dice, tables, cup)
         _bit_set(cup.best.above, plan.allocation.shape[1], through)
     for slot in range(len(plan.source)):
-        index = plan.index[slot]
+        index = plan.origin[slot]
         if plan.source[slot] == FROM_PLACE:
             for lane in range(len(through)):
                 cup.sides[slot, lane] = tables.order[index, lane]
@@ -39,12 +40,12 @@ def enter_teams(table: TablePlan, plan: BracketPlan, dice: Dice, tables: Tables,
         shuffle(dice, cup.sides, plan.pot_slots[plan.pot_starts[pot] : plan.pot_starts[pot + 1]])
 
 
-def pair_round(plan: BracketPlan, round_: int, dice: Dice, place: Ints, cup: Knockouts) -> None:
+def pair_round(plan: BracketPlan, round_: int, dice: Dice, place: Shorts, cup: Knockouts) -> None:
     """Bring in the last round's winners, pair the teams, and follow any real draw."""
     start, stop = 2 * plan.round_starts[round_], 2 * plan.round_starts[round_ + 1]
     for slot in range(start, stop):
         if plan.source[slot] == FROM_WINNER:
-            tie = plan.index[slot]
+            tie = plan.origin[slot]
             for lane in range(cup.sides.shape[1]):
                 cup.sides[slot, lane] = cup.winner[tie, lane]
     if plan.pairing[round_] == DRAWN:
@@ -74,9 +75,10 @@ def _rank_best_placed(
                 team = np.uint32(tables.order[row, lane])
                 best.values[group, lane] = plan.favoured[team] if step == -2 else source[team, lane]
         separate(best, best.values)
+    part_equal_lots(best)
 
 
-def _bit_set(place: Ints, places: int, through: Ints) -> None:
+def _bit_set(place: Shorts, places: int, through: Ints) -> None:
     for lane in range(len(through)):
         through[lane] = 0
     for group in range(len(place)):
@@ -84,7 +86,7 @@ def _bit_set(place: Ints, places: int, through: Ints) -> None:
             through[lane] |= 1 << group if place[group, lane] < places else 0
 
 
-def _best_meets_worst(sides: Ints, place: Ints) -> None:
+def _best_meets_worst(sides: Shorts, place: Shorts) -> None:
     """A selection sort by place in the table, into the order first, last, second, second last, ..."""
     for lane in range(sides.shape[1]):
         for slot in range(len(sides) - 1):
@@ -94,7 +96,7 @@ def _best_meets_worst(sides: Ints, place: Ints) -> None:
                     sides[slot, lane], sides[other, lane] = sides[other, lane], sides[slot, lane]
 
 
-def _bring_together(sides: Ints, loose: Flags, pin: Ints, found: Ints) -> None:
+def _bring_together(sides: Shorts, loose: Flags, pin: Ints, found: Ints) -> None:
     """Swap one team into the other's tie. A fair draw stays a fair draw among those that hold this tie."""
     for side in range(1, 3):
         team = pin[side]

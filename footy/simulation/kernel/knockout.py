@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from footy.simulation.kernel.arrays import clear
 from footy.simulation.kernel.dice import roll
 from footy.simulation.kernel.draw import pair_round
 from footy.simulation.kernel.layout import (
     COIN_BITS,
     EXTRA_TIME,
+    EXTRA_TIME_SHARE,
     FIRST_LEG,
     LAST_LEG,
     VERDICT,
@@ -16,7 +18,6 @@ from footy.simulation.kernel.layout import (
     Pitch,
     Tables,
 )
-from footy.simulation.kernel.ranking import clear
 from footy.simulation.kernel.scoring import cell, look_up
 
 
@@ -47,7 +48,7 @@ def play_rounds(
     for round_ in range(rounds):
         pair_round(plan, round_, pitch.dice, tables.ladder.above, cup)
         for tie in range(plan.round_starts[round_], plan.round_starts[round_ + 1]):
-            _play_tie(plan, np.int64(tie), grid, pitch, cup)
+            _play_tie(plan, tie, grid, pitch, cup)
             for lane in range(cup.depth.shape[1]):
                 cup.depth[np.uint32(cup.loser[tie, lane]), lane] = round_ + 1
     for lane in range(cup.depth.shape[1]):
@@ -69,8 +70,7 @@ def _play_tie(plan: BracketPlan, tie: int, grid: NDArray[np.uint8], pitch: Pitch
         roll(pitch.dice)
         if part == VERDICT:
             break
-        thirds = 1 if part == EXTRA_TIME else 3
-        share = np.float32(thirds / 3)
+        share = np.float32(EXTRA_TIME_SHARE if part == EXTRA_TIME else 1)
         for lane in range(len(pair)):
             pitch.cells[lane] = cell(
                 looked_up[lane], np.int32(np.float32(edge[lane]) * share), pitch.dice.bits[lane]

@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from footy.simulation.kernel.arrays import Flags, Ints, Shorts, aligned_zeros
 from footy.simulation.kernel.dice import Dice, new_dice
-from footy.simulation.kernel.ranking import Flags, Ints, Ladder, Results, new_ladder
+from footy.simulation.kernel.ranking import Ladder, Results, new_ladder
 
 LANES = 512
 
 FROM_PLACE, FROM_BEST, FROM_WINNER = range(3)
 BRACKET, DRAWN, SEEDED = range(3)
 FIRST_LEG, LAST_LEG, EXTRA_TIME, VERDICT = range(4)
+EXTRA_TIME_SHARE = 30 / 90
 # A verdict is the first side's lead << COIN_BITS, plus its chance in a shoot-out as a share of CERTAIN.
 COIN_BITS = 20
 CERTAIN = 1 << COIN_BITS - 1
@@ -46,7 +48,7 @@ class BracketPlan(NamedTuple):
     round_starts: Ints  # [round + 1]: its first tie
     pairing: Ints  # [round]
     source: Ints  # [slot]: FROM_PLACE, FROM_BEST or FROM_WINNER
-    index: Ints  # [slot]: the row of the table's order, the column of the allocation, or the tie
+    origin: Ints  # [slot]: the row of the table's order, the column of the allocation, or the tie
     loose: Flags  # [slot]: filled by a draw or an allocation
     slots: Ints  # 0, 1, 2, ...
     pot_slots: Ints  # the slots of one pot after another
@@ -85,22 +87,22 @@ class Tables(NamedTuple):
     results: Results
     ladder: Ladder  # its `above` ends as each team's place
     packed: Ints  # [team, lane]: simulated points, goals scored and goals conceded
-    standing: Ints
-    half: Ints
-    order: Ints  # [group * group size + place, lane]: the team
+    standing: Shorts
+    half: Shorts
+    order: Shorts  # [group * group size + place, lane]: the team
     zeros: Ints  # [team]
 
 
 class Knockouts(NamedTuple):
     best: Ladder  # of the best-placed teams, by group
-    sides: Ints  # [slot, lane]
-    first: Ints  # [tie, lane]: the side at home in the last leg
-    second: Ints
-    margins: Ints  # [tie, leg, lane]: the first side's
-    winner: Ints  # [tie, lane]
-    loser: Ints
+    sides: Shorts  # [slot, lane]
+    first: Shorts  # [tie, lane]: the side at home in the last leg
+    second: Shorts
+    margins: Shorts  # [tie, FIRST_LEG to EXTRA_TIME, lane]: the first side's
+    winner: Shorts  # [tie, lane]
+    loser: Shorts
     depth: (
-        Ints  # [team, lane]: 0 outside the knockouts, r + 1 if beaten in round r, rounds + 1 for the winner
+        Shorts  # [team, lane]: 0 outside the knockouts, r + 1 if beaten in round r, the most for the winner
     )
     spare: Ints  # [3, lane]
 
@@ -116,27 +118,33 @@ class Counts(NamedTuple):
 def new_scratch(plan: Plan) -> tuple[Pitch, Tables, Knockouts]:
     table, teams, ties = plan.table, len(plan.table.group), len(plan.bracket.legs)
 
-    def rows(*shape: int) -> Ints:
-        return np.zeros((*shape, LANES), dtype=np.int32)
+    def rows(*shape: int, dtype: type = np.int16) -> np.ndarray:
+        return aligned_zeros((*shape, LANES), dtype)
 
-    scores = np.repeat(table.scores[:, None], LANES, axis=1)
-    results = Results(table.home, table.away, table.mutual, scores, *rows(3, teams))
-    best = new_ladder(teams // table.group_size, LANES)
-    return (
-        Pitch(new_dice(LANES), rows(teams), np.zeros(LANES, np.uint32), np.zeros(LANES, np.uint8)),
-        Tables(results, new_ladder(teams, LANES), *rows(4, teams), zeros=np.zeros(teams, np.int32)),
-        Knockouts(
-            best,
-            rows(2 * ties),
-            rows(ties),
-            rows(ties),
-            rows(ties, 3),
-            rows(ties),
-            rows(ties),
-            rows(teams),
-            rows(3),
-        ),
+    scores = rows(len(table.scores), dtype=np.uint16)
+    scores[:] = table.scores[:, None]
+    pitch = Pitch(new_dice(LANES), rows(teams, dtype=np.int32), rows(dtype=np.uint32), rows(dtype=np.uint8))
+    tables = Tables(
+        results=Results(table.home, table.away, table.mutual, scores, *rows(3, teams)),
+        ladder=new_ladder(teams, LANES),
+        packed=rows(teams, dtype=np.int32),
+        standing=rows(teams),
+        half=rows(teams),
+        order=rows(teams),
+        zeros=np.zeros(teams, np.int32),
     )
+    cup = Knockouts(
+        best=new_ladder(teams // table.group_size, LANES),
+        sides=rows(2 * ties),
+        first=rows(ties),
+        second=rows(ties),
+        margins=rows(ties, 3),
+        winner=rows(ties),
+        loser=rows(ties),
+        depth=rows(teams),
+        spare=rows(3, dtype=np.int32),
+    )
+    return pitch, tables, cup
 
 
 def new_counts(plan: Plan, points_range: int) -> Counts:

@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footy.competitions.formats import Reapply, Tiebreak
-
-Ints = NDArray[np.int32]
-Flags = NDArray[np.bool_]
+from footy.simulation.kernel.arrays import Flags, Ints, Shorts, aligned_zeros, clear, copy
 
 UNPLAYED = 0xFFFF  # a score is home goals << 8 | away goals
 
@@ -21,17 +19,17 @@ _OPPONENTS_GOAL_DIFFERENCE = _TIEBREAKS.index("opponents-goal-difference")
 _HEAD_TO_HEAD = _TIEBREAKS.index("head-to-head-points")  # this and all later ones
 _NEVER, _AFTER_ALL, _AFTER_EACH = range(len(get_args(Reapply)))
 
-# What a side gains for a win, a draw, a goal scored and a goal conceded, and whether home matches count.
+# What a side gains for a win and a draw; then whether goals scored, goals conceded and home matches count.
 _GAINS_BY_NAME = {
     "away-goals": (0, 0, 1, 0, 0),
     "wins": (1, 0, 0, 0, 1),
     "away-wins": (1, 0, 0, 0, 0),
     "head-to-head-points": (3, 1, 0, 0, 1),
-    "head-to-head-goal-difference": (0, 0, 1, -1, 1),
+    "head-to-head-goal-difference": (0, 0, 1, 1, 1),
     "head-to-head-goals": (0, 0, 1, 0, 1),
     "head-to-head-away-goals": (0, 0, 1, 0, 0),
 }
-_GAINS = np.array([_GAINS_BY_NAME.get(name, (0,) * 5) for name in _TIEBREAKS], dtype=np.int32)
+_GAINS = np.array([_GAINS_BY_NAME.get(name, (0,) * 5) for name in _TIEBREAKS], dtype=np.int16)
 
 
 class Results(NamedTuple):
@@ -39,24 +37,24 @@ class Results(NamedTuple):
     away: Ints
     mutual: Flags  # whether the match counts in a head-to-head table
     scores: NDArray[np.uint16]  # [match, lane]
-    points: Ints  # [team, lane]
-    scored: Ints
-    conceded: Ints
+    points: Shorts  # [team, lane]
+    scored: Shorts
+    conceded: Shorts
 
 
 class Ladder(NamedTuple):
     """A ranking in progress. Teams of one group are level where they have as many teams above them."""
 
-    above: Ints  # [team, lane]
+    above: Shorts  # [team, lane]
     level: Flags  # [team, team]: level in some lane, so that all other pairs can be skipped
-    before: Ints  # `above` before the current step
-    pool: Ints  # `above` and `level` when the current head-to-head table was drawn up
+    before: Shorts  # `above` before the current step
+    pool: Shorts  # `above` and `level` when the current head-to-head table was drawn up
     pooled: Flags
-    values: Ints  # the current step's measure
+    values: Shorts  # the current step's measure
 
 
 def new_ladder(teams: int, lanes: int) -> Ladder:
-    above, before, pool, values = np.zeros((4, teams, lanes), dtype=np.int32)
+    above, before, pool, values = aligned_zeros((4, teams, lanes), np.int16)
     level, pooled = np.zeros((2, teams, teams), dtype=np.bool_)
     return Ladder(above, level, before, pool, pooled, values)
 
@@ -69,7 +67,7 @@ def reapply_code(reapply: Reapply) -> int:
     return get_args(Reapply).index(reapply)
 
 
-def rank(ladder: Ladder, results: Results, group: Ints, standing: Ints, steps: Ints, reapply: int) -> None:
+def rank(ladder: Ladder, results: Results, group: Ints, standing: Shorts, steps: Ints, reapply: int) -> None:
     """Order each group by `standing`, then by `steps`. Teams that nothing separates stay level."""
     begin(ladder, group)
     separate(ladder, standing)
@@ -98,7 +96,7 @@ def begin(ladder: Ladder, group: Ints) -> None:
             ladder.level[team, other] = team != other and group[team] == group[other]
 
 
-def separate(ladder: Ladder, values: Ints) -> bool:
+def separate(ladder: Ladder, values: Shorts) -> bool:
     """Among level teams, put higher values first. Returns whether that parted any."""
     above, before, level = ladder.above, ladder.before, ladder.level
     copy(above, before)
@@ -136,23 +134,29 @@ def measure(ladder: Ladder, results: Results, step: int) -> None:
 
 
 def _add_matches(ladder: Ladder, results: Results, step: int) -> None:
-    win, draw, goal, against, at_home = _GAINS[step]
-    values, pool, everyone = ladder.values, ladder.pool, step < _HEAD_TO_HEAD
+    gains, everyone = _GAINS[step], step < _HEAD_TO_HEAD
+    win, draw, scored, conceded, at_home = gains[0], gains[1], gains[2] > 0, gains[3] > 0, gains[4] > 0
+    values, pool = ladder.values, ladder.pool
     for match in range(len(results.home)):
         home, away = results.home[match], results.away[match]
         if everyone or (results.mutual[match] and ladder.pooled[home, away]):
             for lane in range(values.shape[1]):
-                score = np.int32(results.scores[match, lane])
+                score = results.scores[match, lane]
                 counts = (score != UNPLAYED) & (everyone | (pool[home, lane] == pool[away, lane]))
-                first, second = score >> 8, score & 0xFF
-                shared = draw * (first == second)
-                home_gain = at_home * (win * (first > second) + shared + goal * first + against * second)
-                away_gain = win * (second > first) + shared + goal * second + against * first
-                values[home, lane] += counts * home_gain
-                values[away, lane] += counts * away_gain
+                first, second = np.int16(score >> 8), np.int16(score & 0xFF)
+                values[home, lane] += _gain(first, second, win, draw, scored, conceded, counts & at_home)
+                values[away, lane] += _gain(second, first, win, draw, scored, conceded, counts)
 
 
-def _add_opponents(values: Ints, results: Results, step: int) -> None:
+def _gain(
+    own: np.int16, other: np.int16, win: np.int16, draw: np.int16, scored: bool, conceded: bool, counts: bool
+) -> np.int16:
+    zero = np.int16(0)
+    result = win if own > other else draw if own == other else zero
+    return np.int16(result + (own if scored else zero) - (other if conceded else zero)) if counts else zero
+
+
+def _add_opponents(values: Shorts, results: Results, step: int) -> None:
     figure = results.points if step == _OPPONENTS_POINTS else results.scored
     against = 1 if step == _OPPONENTS_GOAL_DIFFERENCE else 0
     for match in range(len(results.home)):
@@ -169,15 +173,3 @@ def _any_level(level: Flags) -> bool:
         for other in range(team):
             found |= level[team, other]
     return found
-
-
-def copy(source: np.ndarray, target: np.ndarray) -> None:
-    for row in range(source.shape[0]):
-        for column in range(source.shape[1]):
-            target[row, column] = source[row, column]
-
-
-def clear(target: Ints) -> None:
-    for row in range(target.shape[0]):
-        for column in range(target.shape[1]):
-            target[row, column] = 0

@@ -18,7 +18,7 @@ from footy.simulation.grid import (
 
 def cell(point: np.int32, edge: np.int32, bits: np.uint32) -> np.uint32:
     """Where in the tables 32 random bits lead, when the home side's form is `edge` above the away side's."""
-    supremacy = np.int32((point >> SUPREMACY_SHIFT & SUPREMACY_MASK) + (point >> MOVES_SHIFT) * edge)
+    supremacy = np.int32((point >> SUPREMACY_SHIFT & SUPREMACY_MASK) + (edge if point >> MOVES_SHIFT else 0))
     supremacy = min(max(supremacy, np.int32(0)), np.int32(LAST_COLUMN))
     column = np.int32(supremacy + (bits & FINE - 1)) >> FINE_BITS
     row = np.int32((point & LEVEL_MASK) + (bits >> FINE_BITS & FINE - 1)) >> FINE_BITS

@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from footy.simulation.kernel.arrays import Ints, Shorts, clear
 from footy.simulation.kernel.dice import Dice, add_normals, roll
 from footy.simulation.kernel.layout import Pitch, TablePlan, Tables
-from footy.simulation.kernel.ranking import UNPLAYED, Ints, clear, rank, separate
+from footy.simulation.kernel.ranking import UNPLAYED, Ladder, rank, separate
 from footy.simulation.kernel.scoring import cell, look_up
 from footy.simulation.tally import TIER
 
 # One integer adds up a team's points and both its goal totals. The limit on matches keeps them apart.
 _POINTS_SHIFT, _SCORED_SHIFT, _GOALS_MASK = 22, 11, 0x7FF
-_TEAM_BITS = 7
 
 
 def play_table_stage(plan: TablePlan, grid: NDArray[np.uint8], pitch: Pitch, tables: Tables) -> None:
@@ -28,8 +28,10 @@ def play_table_stage(plan: TablePlan, grid: NDArray[np.uint8], pitch: Pitch, tab
         _play(plan, grid, pitch, tables, phase, after_split)
     _rank(plan, pitch.dice, tables)
     _put_in_order(plan, tables.ladder.above, tables.order)
+    # Before the next block's split, these matches must not count.
     for match in range(plan.phase_starts[phases - 1], len(plan.home) if plan.split_after else 0):
-        tables.results.scores[match] = UNPLAYED
+        for lane in range(len(pitch.cells)):
+            tables.results.scores[match, lane] = UNPLAYED
 
 
 def _play(
@@ -45,16 +47,20 @@ def _play(
             )
         look_up(grid, pitch.cells, pitch.drawn)
         for lane in range(len(pitch.cells)):
-            first, second = np.int32(pitch.drawn[lane] >> 4), np.int32(pitch.drawn[lane] & 0xF)
-            played = not after_split or half[home, lane] == half[away, lane]
-            scores[match, lane] = first << 8 | second if played else UNPLAYED
-            packed[home, lane] += _gain(first, second) if played else 0
-            packed[away, lane] += _gain(second, first) if played else 0
+            drawn = np.uint16(pitch.drawn[lane])
+            scores[match, lane] = drawn >> 4 << 8 | drawn & 0xF
+        for lane in range(len(pitch.cells) if after_split else 0):
+            scores[match, lane] = scores[match, lane] if half[home, lane] == half[away, lane] else UNPLAYED
+        for lane in range(len(pitch.cells)):
+            score = np.int32(scores[match, lane])
+            first, second, played = np.int32(score >> 8), np.int32(score & 0xFF), score != UNPLAYED
+            packed[home, lane] += _gain(first, second, played)
+            packed[away, lane] += _gain(second, first, played)
 
 
-def _gain(scored: np.int32, conceded: np.int32) -> np.int32:
+def _gain(scored: np.int32, conceded: np.int32, played: bool) -> np.int32:
     points = 3 << _POINTS_SHIFT if scored > conceded else 1 << _POINTS_SHIFT if scored == conceded else 0
-    return np.int32(points | scored << _SCORED_SHIFT | conceded)
+    return np.int32(points | scored << _SCORED_SHIFT | conceded if played else 0)
 
 
 def _rank(plan: TablePlan, dice: Dice, tables: Tables) -> None:
@@ -77,27 +83,36 @@ def _rank(plan: TablePlan, dice: Dice, tables: Tables) -> None:
     rank(tables.ladder, results, plan.group, tables.standing, plan.steps, plan.reapply)
     draw_lots(dice, plan.merit, plan.group, tables.ladder.values)
     separate(tables.ladder, tables.ladder.values)
+    part_equal_lots(tables.ladder)
 
 
-def draw_lots(dice: Dice, merit: Ints, group: Ints, lots: Ints) -> None:
-    """Different numbers for all teams. With `merit`, a coin for each group may choose that instead."""
+def draw_lots(dice: Dice, merit: Ints, group: Ints, lots: Shorts) -> None:
+    """A random number for each team. With `merit`, a coin for each group may choose that instead."""
     for team in range(len(lots)):
         roll(dice)
         for lane in range(lots.shape[1]):
-            lots[team, lane] = dice.bits[lane] >> _TEAM_BITS + 1 << _TEAM_BITS | team
+            lots[team, lane] = np.int16(dice.bits[lane])
     roll(dice)
     for team in range(len(merit)):
         for lane in range(lots.shape[1]):
             lots[team, lane] = merit[team] if dice.bits[lane] >> group[team] & 1 else lots[team, lane]
 
 
-def _split(place: Ints, split_after: int, half: Ints) -> None:
+def part_equal_lots(ladder: Ladder) -> None:
+    """Once in 65,536 ties the lots are equal too, and the order of the teams decides."""
+    for team in range(len(ladder.values)):
+        for lane in range(ladder.values.shape[1]):
+            ladder.values[team, lane] = team
+    separate(ladder, ladder.values)
+
+
+def _split(place: Shorts, split_after: int, half: Shorts) -> None:
     for team in range(len(place)):
         for lane in range(place.shape[1]):
             half[team, lane] = place[team, lane] < split_after
 
 
-def _put_in_order(plan: TablePlan, place: Ints, order: Ints) -> None:
+def _put_in_order(plan: TablePlan, place: Shorts, order: Shorts) -> None:
     """List the teams by place, and move those whose place is already known to it."""
     for team in range(len(place)):
         top = plan.group[team] * plan.group_size
