@@ -25,15 +25,10 @@ from footy.workspace import Workspace
 
 LEAGUES = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
 WARM_UP, FIRST, RECENT, LAST = "2009-10", "2012-13", "2018-19", "2022-23"
-LEANS = {"supremacy.news_lean": 0.0, "supremacy.luck_lean": 0.0}
-UNUSED = (
-    "horizon.",
-    "pace.news_lean",
-    "pace.luck_lean",
-    "pace.settling_drift",
-    "pace.doubt_drift",
-    "pace.form_gain",
-)
+STEPS = 3
+EARLY = [column for column in ODDS_COLUMNS if column.startswith("early")]
+SHOTS = [column for column in RESULT_COLUMNS if "shots" in column]
+LEANS = ["supremacy.lean_turnover", "supremacy.news_lean", "supremacy.luck_lean"]  # the first turns all off
 
 
 def load_leagues():
@@ -66,7 +61,7 @@ def closing_chances(division):
     )
 
 
-def fit(forecast, values, names, target, weight, steps=5):
+def fit(forecast, values, names, target, weight):
     """Minimise the weighted cross-entropy of forecast(values) by damped Fisher scoring."""
     used = np.isfinite(target).all(axis=1) & (weight > 0)
     target, weight = target[used], weight[used, None] / weight[used].sum()
@@ -75,7 +70,7 @@ def fit(forecast, values, names, target, weight, steps=5):
         return (weight * target * np.log(target.clip(1e-9) / chances)).sum()
 
     chances = forecast(values)[used]
-    for _ in range(steps):
+    for _ in range(STEPS):
         scale = np.sqrt(weight / chances)
         slopes = np.empty((len(names), chances.size), dtype=np.float32)
         for row, name in enumerate(names):
@@ -106,12 +101,12 @@ def without(division, columns):
 
 
 def situations(leagues):
-    """(weight, divisions, withheld columns): whole pools, divisions alone, no odds, and goals only."""
+    """(weight, divisions, withheld columns): whole pools, divisions alone with more or less data."""
     for evidence in {evidence.competition.pool: evidence for evidence in leagues}.values():
         pool = read_divisions(evidence.history[evidence.history["season"] >= WARM_UP])
         top, second = ([division for division in pool if division.tier == tier] for tier in (1, 2))
-        yield from [(1.0, pool, []), (0.6, top, []), (0.3, second, [])]
-        yield from [(0.1, top, ODDS_COLUMNS), (0.05, top, ODDS_COLUMNS + RESULT_COLUMNS[2:])]
+        yield from [(1.0, pool, []), (0.6, top, []), (0.3, second, EARLY + SHOTS)]
+        yield from [(0.1, top, ODDS_COLUMNS), (0.05, top, ODDS_COLUMNS + SHOTS)]
 
 
 def emphasis(division):
@@ -133,12 +128,11 @@ def tune_odds_ratings(leagues, stages):
 
     values = flatten(TUNED)
     if "market" in stages:
-        names = [name for name in values if name not in LEANS and not name.startswith(UNUSED)]
-        values = fit(
-            forecast, values | LEANS, names, np.concatenate([*map(closing_chances, divisions)]), weight
-        )
+        names = [name for name in values if values[name] and name not in LEANS and "horizon" not in name]
+        closing = np.concatenate([closing_chances(division) for division in divisions])
+        values |= fit(lambda trial: forecast(trial | {LEANS[0]: 0}), values, names, closing, weight)
     if "results" in stages:
-        fit(forecast, values, list(LEANS), np.concatenate([d.results for d in divisions]), weight, steps=2)
+        fit(forecast, values, LEANS, np.concatenate([division.results for division in divisions]), weight)
 
 
 def tune_bradley_terry(leagues):
@@ -156,7 +150,7 @@ def tune_bradley_terry(leagues):
 
     values = bradley_terry.Settings()._asdict()
     target = np.concatenate([closing_chances(campaign.current) for campaign in campaigns])
-    fit(forecast, values, list(values), target, np.ones(len(target)), steps=3)
+    fit(forecast, values, list(values), target, np.ones(len(target)))
 
 
 if __name__ == "__main__":

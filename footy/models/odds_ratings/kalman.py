@@ -1,6 +1,6 @@
 """A Kalman filter over one division's season, for supremacy or for pace.
 
-The state is each team's lasting level, its passing form and its venue effect, then one term for the
+The state is each team's lasting level, its passing form and its venue effect, then two terms for the whole
 league. A price measures what the market believes. The market can be wrong too, so each team also has a
 `doubt`, the variance of that error, which sets how far a performance moves its level.
 """
@@ -14,7 +14,7 @@ from footy.models.divisions import Ints, variance_about_mean
 from footy.models.odds_ratings.settings import Dynamics
 from footy.outlook import Floats
 
-_RECENT = 0.2  # the weight of the latest match in a running average
+IDLE, LEAGUE = -2, -1  # the effect of having nothing to play for; home advantage, or the league's pace
 
 
 class Belief(NamedTuple):
@@ -25,6 +25,10 @@ class Belief(NamedTuple):
     @classmethod
     def independent(cls, mean: Floats, sd: Floats, doubt_sd: Floats) -> "Belief":
         return cls(mean, np.diag(sd**2), doubt_sd**2)
+
+    def by_team(self) -> Floats:
+        """[3, team]: level, form and venue effect."""
+        return self.mean[:IDLE].reshape(3, -1)
 
     def level_variance(self) -> Floats:
         """Of each team's level about the mean level, which no match measures."""
@@ -40,6 +44,7 @@ class Matches(NamedTuple):
     away: Ints
     away_sign: float  # -1 where the sides' ratings are opposed, 1 where they add up
     ground: Floats
+    idleness: Floats  # the home side's, plus `away_sign` times the away side's
     lateness: Floats  # from 0, to 1 in the last round
     price: Floats
     performance: Floats
@@ -79,7 +84,7 @@ def track(matches: Matches, belief: Belief, dynamics: Dynamics) -> Track:
 @njit(cache=True)
 def _expected(matches: Matches, match: int, belief: Belief, state: Track, dynamics: Dynamics) -> float:
     mean, teams = belief.mean, len(belief.doubt)
-    expected = matches.ground[match] * mean[-1]
+    expected = matches.ground[match] * mean[LEAGUE] + matches.idleness[match] * mean[IDLE]
     for team, sign in ((matches.home[match], 1.0), (matches.away[match], matches.away_sign)):
         form = mean[teams + team] * np.exp(-dynamics.form_decay * (matches.day[match] - state.last_day[team]))
         expected += sign * (mean[team] + form + state.lean[team])
@@ -91,13 +96,14 @@ def _expected(matches: Matches, match: int, belief: Belief, state: Track, dynami
 def _learn(matches: Matches, match: int, belief: Belief, state: Track, dynamics: Dynamics) -> None:
     home, away, teams = matches.home[match], matches.away[match], len(belief.doubt)
     sign, ground, price = matches.away_sign, matches.ground[match], matches.price[match]
-    belief.covariance[-1, -1] += dynamics.league_drift**2 * (matches.day[match] - state.last_day.max())
+    day = matches.day[match]
+    belief.covariance[LEAGUE, LEAGUE] += dynamics.league_drift**2 * (day - state.last_day.max())
     for team in (home, away):
-        _age(belief, team, matches.day[match] - state.last_day[team], matches.lateness[match], dynamics)
-        state.last_day[team] = matches.day[match]
+        _age(belief, team, day - state.last_day[team], matches.lateness[match], dynamics)
+        state.last_day[team] = day
 
-    terms = (home, away, teams + home, teams + away, 2 * teams + home, 2 * teams + away, 3 * teams)
-    weights = (1.0, sign, 1.0, sign, ground, ground, ground)
+    terms = (home, away, teams + home, teams + away, 2 * teams + home, 2 * teams + away, LEAGUE, IDLE)
+    weights = (1.0, sign, 1.0, sign, ground, ground, ground, matches.idleness[match])
     noise = matches.performance_noise[match] ** 2 + belief.doubt[home] + belief.doubt[away]
     if np.isnan(price):
         surprise = _measure(belief, terms, weights, matches.performance[match], noise, 0.0)
@@ -113,16 +119,15 @@ def _learn(matches: Matches, match: int, belief: Belief, state: Track, dynamics:
         belief.mean[team] += side * gain * surprise
         belief.mean[teams + team] += side * form_gain * surprise
         belief.doubt[team] *= 1 - gain
-        state.lean[team] += _RECENT * (side * lean - state.lean[team])
+        state.lean[team] += dynamics.lean_turnover * (side * lean - state.lean[team])
 
 
 @njit(cache=True)
 def _age(belief: Belief, team: int, days: int, lateness: float, dynamics: Dynamics) -> None:
     """Let a team's level wander and its form fade."""
     covariance, form = belief.covariance, len(belief.doubt) + team
-    covariance[team, team] += days * (
-        dynamics.level_drift**2 + dynamics.settling_drift**2 * belief.doubt[team]
-    )
+    drift = dynamics.level_drift**2 + dynamics.settling_drift**2 * belief.doubt[team]
+    covariance[team, team] += days * drift
     belief.doubt[team] += days * dynamics.doubt_drift**2
     kept = np.exp(-dynamics.form_decay * days)
     belief.mean[form] *= kept
@@ -146,9 +151,10 @@ def _measure(
     size = len(mean)
     shared, surprise, variance = np.zeros(size), measured, noise
     for index in range(len(terms)):
-        surprise -= weights[index] * mean[terms[index]]
+        weight, term_covariance = weights[index], covariance[terms[index]]
+        surprise -= weight * mean[terms[index]]
         for other in range(size):
-            shared[other] += weights[index] * covariance[terms[index], other]
+            shared[other] += weight * term_covariance[other]
     for index in range(len(terms)):
         variance += weights[index] * shared[terms[index]]
     variance += outlier_noise * surprise**2 * noise / variance

@@ -16,6 +16,7 @@ from footy.models.divisions import (
     read_current_campaign,
 )
 from footy.models.goals import expected_goals
+from footy.models.odds_ratings.kalman import LEAGUE
 from footy.models.odds_ratings.seasons import Ratings, goals_from, prepare, rate
 from footy.models.odds_ratings.settings import TUNED, Settings
 from footy.models.odds_ratings.signals import TYPICAL_PACE
@@ -51,14 +52,14 @@ def outlook(evidence: Evidence) -> Outlook:
 def look_ahead(ratings: Ratings, teams: int, today: int, settings: Settings) -> Outlook:
     """The outlook of the first `teams` teams. Strengths are goals a match better than the average team."""
     horizon, belief = settings.horizon, ratings.supremacy
-    level, form, venue = belief.mean[:-1].reshape(3, -1)[:, :teams]
+    level, form, venue = belief.by_team()[:, :teams]
     rested = np.maximum(today - ratings.track.last_day[:teams], 0)
     strength = horizon.level_kept * level + horizon.form_kept * form * np.exp(
         -settings.supremacy.form_decay * rested
     )
     supremacy = strength[:, None] - strength
-    home_advantage = belief.mean[-1] + venue[:, None] + venue
-    pace = ratings.pace.mean[-1] + ratings.pace.mean[:teams, None] + ratings.pace.mean[:teams]
+    home_advantage = belief.mean[LEAGUE] + venue[:, None] + venue
+    pace = ratings.pace.mean[LEAGUE] + ratings.pace.mean[:teams, None] + ratings.pace.mean[:teams]
     sd = TYPICAL_PACE * horizon.spread * np.sqrt(belief.level_variance() + belief.doubt)[:teams]
     return Outlook(
         strength=TYPICAL_PACE * (strength - strength.mean()),

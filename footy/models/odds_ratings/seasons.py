@@ -73,11 +73,8 @@ def goals_from(supremacy: Floats, even_pace: Floats, reading: Reading) -> Floats
 def _rate_season(
     season: Season, supremacy: kalman.Belief, pace: kalman.Belief, settings: Settings
 ) -> Ratings:
-    """The filters see each match with the effect of its stakes taken out, and their forecasts get it back."""
     division, signals, reading = season.division, season.signals, settings.reading
     idle, lateness = stakes.idleness(division, season.meetings, settings.stakes)
-
-    keener = settings.stakes.idle_cost * (idle[:, 1] - idle[:, 0])
     performance, noise = signals.performance(reading)
     matches = kalman.Matches(
         day=division.day,
@@ -85,27 +82,27 @@ def _rate_season(
         away=division.away,
         away_sign=-1.0,
         ground=division.ground,
+        idleness=idle[:, 0] - idle[:, 1],
         lateness=lateness,
-        price=signals.market_supremacy(reading) - keener,
-        performance=performance - keener,
+        price=signals.market_supremacy(reading),
+        performance=performance,
         performance_noise=noise,
-        result=signals.result - keener,
+        result=signals.result,
     )
     track = kalman.track(matches, supremacy, settings.supremacy)
-    forecast = track.forecast + keener
 
-    looser = settings.stakes.idle_pace * idle.sum(axis=1)
-    extra = looser + _mismatch_pace(np.where(np.isnan(signals.price), forecast, signals.price), reading)
+    mismatch = _mismatch_pace(np.where(np.isnan(signals.price), track.forecast, signals.price), reading)
     matches = matches._replace(
         away_sign=1.0,
         ground=np.ones_like(noise),
-        price=signals.market_pace(reading) - extra,
-        performance=signals.goals - extra,
+        idleness=idle.sum(axis=1),
+        price=signals.market_pace(reading) - mismatch,
+        performance=signals.goals - mismatch,
         performance_noise=np.full_like(noise, reading.pace_noise),
-        result=signals.goals - extra,
+        result=signals.goals - mismatch,
     )
-    even_pace = kalman.track(matches, pace, settings.pace).forecast + looser
-    return Ratings(supremacy, track, pace, goals_from(forecast, even_pace, reading))
+    even_pace = kalman.track(matches, pace, settings.pace).forecast
+    return Ratings(supremacy, track, pace, goals_from(track.forecast, even_pace, reading))
 
 
 def _mismatch_pace(supremacy: Floats, reading: Reading) -> Floats:

@@ -7,20 +7,26 @@ from typing import NamedTuple
 
 
 class Dynamics(NamedTuple):
-    """How one kind of rating moves and is measured. Sizes are standard deviations."""
+    """How one kind of rating moves and is measured. Sizes are standard deviations. Zero turns a term off."""
 
-    level_drift: float  # in a day
-    settling_drift: float  # more of it, in proportion to the doubt about a team
     form_size: float
     form_decay: float  # a day
     late_form: float  # how much larger form is in the last round
-    league_drift: float
+    league_sd: float  # of the league's term, over a summer
+    league_drift: float  # in a day
+    idle_effect: float  # of having nothing to play for in the last round, in a typical league
+    idle_sd: float
+    idle_kept: float  # the share of a league's own effect that lasts a summer
     price_noise: float
     outlier_noise: float  # the share of a surprising price's square that is put down to noise
-    doubt_drift: float  # of the market's own error, in a day
-    form_gain: float  # the share of a surprising performance that goes into form
-    news_lean: float  # weight of the recent gaps between closing price and forecast
-    luck_lean: float  # weight of the recent gaps between result and closing price
+    level_drift: float = 0.0  # in a day
+    settling_drift: float = 0.0  # the same, as a share of the doubt about a team
+    doubt_drift: float = 0.0  # of the market's own error, in a day
+    venue_sd: float = 0.0  # of a team's own home advantage, over a summer
+    form_gain: float = 0.0  # the share of a surprising performance that goes into form
+    news_lean: float = 0.0  # weight of the recent gaps between closing price and forecast
+    luck_lean: float = 0.0  # weight of the recent gaps between result and closing price
+    lean_turnover: float = 0.0  # the weight of the latest match among the recent ones
 
 
 class Summer(NamedTuple):
@@ -43,18 +49,13 @@ class Summer(NamedTuple):
     moved_sd: float = 0.0748
     moved_doubt: float = 0.107
     venue_kept: float = 0.818
-    venue_sd: float = 0.00382
-    home_advantage_sd: float = 0.0237
     pace_kept: float = 0.825
     pace_sd: float = 0.0649
-    league_pace_sd: float = 0.0488
 
 
 class Stakes(NamedTuple):
-    """What having nothing to play for costs near the end of a season."""
+    """Who has nothing to play for near the end of a season."""
 
-    idle_cost: float = 0.318
-    idle_pace: float = 0.116
     rounds: float = 5.17  # over which it builds up
     reach: float = 1.75  # the points within which a line in the table matters, with one match left
     reach_growth: float = 0.69  # its power of the matches left
@@ -92,32 +93,36 @@ class Horizon(NamedTuple):
 
 class Settings(NamedTuple):
     supremacy: Dynamics = Dynamics(
-        level_drift=0.0,
-        settling_drift=0.0416,
         form_size=0.0198,
         form_decay=0.0242,
         late_form=1.7,
+        league_sd=0.0237,
         league_drift=0.00108,
+        idle_effect=-0.318,
+        idle_sd=0.05,
+        idle_kept=0.7,
         price_noise=0.0234,
         outlier_noise=0.0557,
-        doubt_drift=0.00341,
+        settling_drift=0.0416,
+        doubt_drift=0.0034,
+        venue_sd=0.00382,
         form_gain=0.015,
         news_lean=0.7,
         luck_lean=-0.044,
+        lean_turnover=0.2,
     )
     pace: Dynamics = Dynamics(
-        level_drift=0.00426,
-        settling_drift=0.0,
         form_size=0.0451,
         form_decay=0.0117,
         late_form=2.93,
+        league_sd=0.0488,
         league_drift=0.00517,
+        idle_effect=0.116,
+        idle_sd=0.05,
+        idle_kept=0.7,
         price_noise=0.0764,
         outlier_noise=0.0909,
-        doubt_drift=0.0,
-        form_gain=0.0,
-        news_lean=0.0,
-        luck_lean=0.0,
+        level_drift=0.00426,
     )
     summer: Summer = Summer()
     stakes: Stakes = Stakes()

@@ -30,7 +30,8 @@ def idleness(division: Division, meetings: float, stakes: Stakes) -> tuple[Float
     size = regular.sum(axis=1, keepdims=True)
     left = np.maximum(np.round(meetings * (size - 1)) - played, 0)
     day, sides = division.match_days[1][:, None], np.column_stack([division.home, division.away])
-    late = division.in_table & ((left[day, sides] > 0) & (left[day, sides] < _RUN_IN)).all(axis=1)
+    running_in = (left > 0) & (left < np.minimum(played, _RUN_IN))
+    late = division.in_table & running_in[day, sides].all(axis=1)
     idle, lateness = np.zeros(sides.shape), np.zeros(len(sides))
     if not late.any():
         return idle, lateness

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from footy.models.divisions import Division, Ints, Origin
-from footy.models.odds_ratings.kalman import Belief, Track
-from footy.models.odds_ratings.settings import Settings, Summer
+from footy.models.odds_ratings.kalman import IDLE, LEAGUE, Belief, Track
+from footy.models.odds_ratings.settings import Dynamics, Settings, Summer
 from footy.models.odds_ratings.signals import TYPICAL_PACE
+from footy.outlook import Floats
 
 # For a division without an earlier season.
 _TYPICAL_HOME_ADVANTAGE = 0.13
@@ -27,25 +28,29 @@ class Standing(NamedTuple):
     pace: float
 
 
+class LeagueTerms(NamedTuple):
+    idle: float
+    league: float
+
+
 @dataclass(frozen=True)
 class Ending:
     """How a division ended a season."""
 
     division: Division
     teams: Mapping[str, Standing]
-    home_advantage: float
-    pace: float
+    supremacy: LeagueTerms
+    pace: LeagueTerms
     foot: float  # the mean level of its weakest quarter
 
 
 def end_season(
     division: Division, supremacy: Belief, track: Track, pace: Belief, earlier: Sequence[Ending]
 ) -> Ending:
-    count = len(division.teams)
-    matches = np.bincount(np.r_[division.home, division.away], minlength=count)
-    level, _, venue = supremacy.mean[:-1].reshape(3, count)
-    figures = np.array([level, track.average, venue, pace.mean[:count]])
-    centres = figures @ matches / matches.sum()
+    matches = np.bincount(np.append(division.home, division.away), minlength=len(division.teams))
+    level, _, venue = supremacy.by_team()
+    figures = np.array([level, track.average, venue, pace.by_team()[0]])
+    *_, mean_venue, mean_pace = centres = figures @ matches / matches.sum()
     level, average, venue, team_pace = figures - centres[:, None]
     memories = _memories(division, earlier)
     memory = [memories.get(team, own) for team, own in zip(division.teams, average, strict=True)]
@@ -53,9 +58,9 @@ def end_season(
     return Ending(
         division,
         dict(zip(division.teams, standings, strict=True)),
-        home_advantage=supremacy.mean[-1] + 2 * centres[2],
-        pace=pace.mean[-1] + 2 * centres[3],
-        foot=np.sort(level)[: max(count // 4, 1)].mean(),
+        LeagueTerms(supremacy.mean[IDLE], supremacy.mean[LEAGUE] + 2 * mean_venue),
+        LeagueTerms(pace.mean[IDLE], pace.mean[LEAGUE] + 2 * mean_pace),
+        foot=np.sort(level)[: max(len(level) // 4, 1)].mean(),
     )
 
 
@@ -63,37 +68,45 @@ def start_season(
     division: Division, origins: Ints, earlier: Sequence[Ending], settings: Settings
 ) -> tuple[Belief, Belief]:
     """Beliefs about supremacy and about pace."""
-    summer, count = settings.summer, len(division.teams)
-    last = next((e for e in reversed(earlier) if e.division.competition == division.competition), None)
-    recent = [ending for ending in earlier if last and ending.division.year >= last.division.year]
+    summer = settings.summer
+    last = next(
+        (past for past in reversed(earlier) if past.division.competition == division.competition), None
+    )
+    last = last or _typical_ending(division, settings)
+    recent = [ending for ending in earlier if ending.division.year >= last.division.year]
     latest = {team: standing for ending in recent for team, standing in ending.teams.items()}
     standings = [latest.get(team) for team in division.teams]
-    memories, foot = _memories(division, earlier), last.foot if last else 0.0
+    memories = _memories(division, earlier)
     level, level_sd, doubt = np.transpose(
         [
-            _start_level(origin, standing, memories.get(team, foot), foot, division.tier, summer)
-            for team, origin, standing in zip(division.teams, origins, standings, strict=True)
+            _start_level(origin, standing, memories.get(team, last.foot), last.foot, division.tier, summer)
+            for team, origin, standing in zip(division.teams, origins.tolist(), standings, strict=True)
         ]
     )
-    venue = [summer.venue_kept * standing.venue if standing else 0.0 for standing in standings]
-    pace = [summer.pace_kept * standing.pace if standing else 0.0 for standing in standings]
-    zeros, ones = np.zeros(count), np.ones(count)
+    venue, pace = np.transpose(
+        [(standing.venue, standing.pace) if standing else (0, 0) for standing in standings]
+    )
+    zeros = np.zeros(len(standings))
     return (
-        Belief.independent(
-            np.r_[level, zeros, venue, last.home_advantage if last else _TYPICAL_HOME_ADVANTAGE],
-            np.r_[
-                level_sd,
-                settings.supremacy.form_size * ones,
-                summer.venue_sd * ones,
-                summer.home_advantage_sd,
-            ],
-            doubt,
-        ),
-        Belief.independent(
-            np.r_[pace, zeros, zeros, last.pace if last else TYPICAL_PACE],
-            np.r_[summer.pace_sd * ones, settings.pace.form_size * ones, zeros, summer.league_pace_sd],
-            zeros,
-        ),
+        _belief(level, level_sd, summer.venue_kept * venue, doubt, last.supremacy, settings.supremacy),
+        _belief(summer.pace_kept * pace, zeros + summer.pace_sd, zeros, zeros, last.pace, settings.pace),
+    )
+
+
+def _typical_ending(division: Division, settings: Settings) -> Ending:
+    supremacy = LeagueTerms(settings.supremacy.idle_effect, _TYPICAL_HOME_ADVANTAGE)
+    return Ending(division, {}, supremacy, LeagueTerms(settings.pace.idle_effect, TYPICAL_PACE), foot=0.0)
+
+
+def _belief(
+    level: Floats, level_sd: Floats, venue: Floats, doubt: Floats, last: LeagueTerms, dynamics: Dynamics
+) -> Belief:
+    idle = dynamics.idle_effect + dynamics.idle_kept * (last.idle - dynamics.idle_effect)
+    team_sds = np.repeat([dynamics.form_size, dynamics.venue_sd], len(level))
+    return Belief.independent(
+        np.concatenate([level, np.zeros_like(level), venue, [idle, last.league]]),
+        np.concatenate([level_sd, team_sds, [dynamics.idle_sd, dynamics.league_sd]]),
+        doubt,
     )
 
 

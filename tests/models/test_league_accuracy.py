@@ -1,0 +1,123 @@
+"""The league models on real seasons that they were not tuned on."""
+
+import datetime as dt
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS
+from footy.models import load_model
+from footy.scoring.margins import remove_margin
+from footy.scoring.seasons import score_season
+from footy.store.evidence import load_evidence
+
+SEVEN = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
+OTHERS = ["E1", "E2", "D2", "SP2", "I2", "F2", "SC2"]
+MODELS = ["odds-ratings", "bradley-terry", "shrinkage"]
+SINCE = dt.date(2023, 7, 1)
+
+
+def load(archive, code, season="2025-26"):
+    with archive.store.reading() as connection:
+        return load_evidence(connection, archive.catalogue.get(code), season, dt.date(2026, 7, 1))
+
+
+@pytest.fixture(scope="module")
+def leagues(archive):
+    return {code: load(archive, code) for code in SEVEN + OTHERS}
+
+
+def forecast(model, evidence, since=SINCE):
+    return load_model(model, evidence.competition).forecast_matches(evidence, since)
+
+
+def log_losses(leagues, codes, model="odds-ratings", shown=lambda evidence: evidence.history):
+    """The number of matches, the model's mean log loss, and the closing market's."""
+    matches = pd.concat(
+        leagues[code].history.merge(forecast(model, replace(leagues[code], history=shown(leagues[code]))))
+        for code in codes
+    ).dropna(subset=["home_goals", "close_home"])
+    happened = np.arange(len(matches)), 1 - np.sign(matches["home_goals"] - matches["away_goals"]).astype(int)
+    ours = matches[["p_home", "p_draw", "p_away"]].to_numpy()
+    market = remove_margin(matches[["close_home", "close_draw", "close_away"]])
+    return len(matches), -np.log(ours[happened]).mean(), -np.log(market[happened]).mean()
+
+
+def alone(evidence):
+    return evidence.history[evidence.history["competition"] == evidence.competition.slug]
+
+
+def test_odds_ratings_are_near_the_closing_market(leagues):
+    matches, ours, market = log_losses(leagues, SEVEN)
+    assert (matches, round(market, 4)) == (6480, 0.9671)
+    assert ours <= 0.9731
+
+
+@pytest.mark.parametrize("codes", [SEVEN, OTHERS], ids=["tuned leagues", "other leagues"])
+def test_odds_ratings_need_no_other_division(leagues, codes):
+    _, ours, market = log_losses(leagues, codes, shown=alone)
+    assert ours - market <= 0.0065
+
+
+@pytest.mark.parametrize(
+    "withheld", [ODDS_COLUMNS, ODDS_COLUMNS + RESULT_COLUMNS[2:]], ids=["odds", "odds and shots"]
+)
+def test_odds_ratings_beat_dixon_coles_without_odds(leagues, withheld):
+    _, ours, _ = log_losses(
+        leagues, SEVEN, shown=lambda e: e.history.assign(**dict.fromkeys(withheld, np.nan))
+    )
+    assert ours < 0.9888
+
+
+def test_bradley_terry_from_who_won(leagues):
+    assert log_losses(leagues, SEVEN, "bradley-terry")[1] <= 0.9930
+
+
+def test_eight_stored_seasons_give_the_same_ratings_as_twenty_six(leagues):
+    evidence = leagues["E0"]
+    recent = replace(evidence, history=evidence.history[evidence.history["season"] >= "2018-19"])
+    pd.testing.assert_frame_equal(forecast("odds-ratings", recent), forecast("odds-ratings", evidence))
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    ("code", "day"),
+    [("SC0", "2024-08-03"), ("SC1", "2024-12-21"), ("E0", "2025-05-10"), ("E1", "2025-04-21")],
+)
+def test_changing_a_day_and_all_that_follows_moves_no_forecast_up_to_it(leagues, model, code, day):
+    evidence, random = leagues[code], np.random.default_rng(4)
+    changed = evidence.history.copy()
+    later = changed["date"] >= day
+    changed.loc[later, RESULT_COLUMNS] = random.integers(0, 6, (later.sum(), len(RESULT_COLUMNS)))
+    changed.loc[later, ODDS_COLUMNS] = random.uniform(1.5, 6, (later.sum(), len(ODDS_COLUMNS)))
+
+    before, after = (
+        forecast(model, replace(evidence, history=h)).set_index("match_id")
+        for h in (evidence.history, changed)
+    )
+    date = changed.set_index("match_id").loc[before.index, "date"]
+    assert (date == day).any()
+    pd.testing.assert_frame_equal(before[date <= day], after[date <= day], rtol=0, atol=1e-12)
+    assert not np.allclose(before.loc[date > day, "p_home"], after.loc[date > day, "p_home"])
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("day", [dt.date(2025, 8, 2), dt.date(2026, 5, 9)])
+def test_the_live_forecast_of_a_day_is_the_backtests(leagues, model, day):
+    evidence = leagues["SC0"]
+    today = evidence.history.loc[evidence.history["date"] == pd.Timestamp(day), "match_id"]
+    live, replayed = (forecast(model, known, day) for known in (evidence.as_of(day), evidence))
+    assert live["match_id"].isin(today).any()
+    pd.testing.assert_frame_equal(*(f[f["match_id"].isin(today)] for f in (live, replayed)), atol=1e-8)
+
+
+def test_season_forecasts_are_close_and_their_intervals_honest(archive):
+    seasons = [f"{year}-{year % 100 + 1}" for year in range(2013, 2026) if year != 2019]
+    scored = pd.concat(
+        score_season(load(archive, code, season), "odds-ratings") for code in SEVEN for season in seasons
+    )
+    by_moment = scored.groupby("moment")
+    assert len(by_moment) == 3 and by_moment["covered"].mean().between(0.76, 0.84).all()
+    assert np.sqrt(np.square(by_moment.get_group("after five rounds")["ppg_error"]).mean()) <= 0.260

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from footy.cycle.importing import import_files
+from footy.errors import InputError
+from footy.reports.shrinkage import shrinkage_report
+from footy.workspace import Workspace
+
+
+@pytest.fixture(scope="module")
+def scotland(archive):
+    """The seasons of "Top after five games. Are they really the best?" (Bayesian Football)."""
+    return shrinkage_report(archive, ["SC0", "SC1"], "2000-01", "2024-25")
+
+
+@pytest.mark.parametrize(
+    ("key", "published", "within"),
+    [
+        ("team_seasons", 550, 0),
+        ("mean_ppg", 1.375, 0.0005),
+        ("var_game", 1.733, 0.0005),
+        ("var_true", 0.152, 0.0005),
+        ("prior_games", 11.4, 0.05),
+        ("kept_after_5", 0.30, 0.006),
+        ("kept_after_10", 0.47, 0.005),
+        ("carried_after_5", 0.336, 0.001),
+        ("carried_after_10", 0.484, 0.001),
+        ("leaders_after_5", 60, 0),
+        ("leaders_finished_top", 25, 0),
+    ],
+)
+def test_the_published_figures(scotland, key, published, within):
+    assert json.loads(json.dumps(scotland.summary))[key] == pytest.approx(published, abs=within)
+
+
+def test_thirteen_points_from_five_games_gives_the_published_estimate(scotland):
+    predicted = scotland.leaders.loc[scotland.leaders["early_ppg"] == 13 / 5, "predicted_ppg"]
+    assert set(predicted.round(2)) == {1.75}
+
+
+def test_the_errors_after_five_rounds_are_the_reference_ones_and_last_season_helps(archive):
+    report = shrinkage_report(archive, ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"], "2013-14", "2025-26")
+    after_five = report.rounds.set_index("round").loc[5]
+    # Five rounds by the calendar and each team's first five matches differ where matches were put off.
+    assert after_five["error_table"] == pytest.approx(0.579, abs=0.01)
+    assert after_five["error_shrunken"] == pytest.approx(0.378, abs=0.003)
+    assert after_five["error_sharper"] < 0.32
+
+
+def test_each_estimate_lies_between_the_table_and_the_mean_and_inside_its_interval(scotland):
+    teams, mean = scotland.teams, scotland.summary["mean_ppg"]
+    assert len(teams) == 22 and set(teams["season"]) == {"2024-25"}
+    assert ((teams["shrunken"] - mean) / (teams["ppg"] - mean)).between(0, 1).all()
+    for name in ("shrunken", "sharper"):
+        assert teams[name].between(teams[f"{name}_p10"], teams[f"{name}_p90"], inclusive="neither").all()
+
+
+def test_a_league_named_twice_counts_once(archive):
+    assert (
+        shrinkage_report(archive, ["SC0", "scottish-premiership"], "2020-21", "2020-21").summary[
+            "team_seasons"
+        ]
+        == 12
+    )
+
+
+def test_a_season_in_play_is_estimated_but_not_measured(workspace, shared, monkeypatch):
+    monkeypatch.setenv("FOOTY_NOW", "2025-12-01T12:00:00Z")
+    workspace = Workspace()
+    import_files(
+        workspace, [shared / f"football-data/mmz4281/{season}/SC0.csv" for season in ("2425", "2526")]
+    )
+    workspace.store.publish()
+    report = shrinkage_report(workspace, ["SC0"])
+    assert report.summary["team_seasons"] == 12
+    assert set(report.teams["season"]) == {"2025-26"} and report.teams["played"].between(12, 15).all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((["world-cup"],), "is a tournament"),
+        ((["SC0"], "1980-81", "1990-91"), "no finished season"),
+        ((["SC0"], "2020-21", "2010-11"), "comes after"),
+        ((["SC0"], "2020"), "written like 2020-21"),
+    ],
+)
+def test_what_cannot_be_measured_is_refused(archive, arguments, message):
+    with pytest.raises(InputError, match=message):
+        shrinkage_report(archive, *arguments)
