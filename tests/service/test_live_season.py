@@ -1,6 +1,5 @@
 """One `footy serve` lives through three weeks of a real season. The tests share it, and run in order."""
 
-import re
 import signal
 import stat
 
@@ -106,18 +105,14 @@ def test_a_second_service_on_the_same_home_is_refused(service, folder, sources):
 def test_a_scheduled_run_changes_the_open_page_and_scores_last_weeks_forecasts(service, move_to, browser):  # noqa: F811
     service.wait_for(lambda: rows(service.home, PLAYED) == [(198,)], "the first cycle")
     page = browser.new_page()
-    page.goto(f"{service.url}/scottish-premiership")
+    page.goto(f"{service.url}/competition/scottish-premiership")
     page.evaluate("window.notReloaded = true")
-    hearts = page.locator("tr", has_text="Hearts").first
-    expect(hearts).to_contain_text(
-        re.compile(r"33\b.*\b70\b"), timeout=1000 * PATIENCE_SECONDS, use_inner_text=True
-    )
+    hearts = page.locator("table.standings tbody tr", has_text="Hearts").locator("td.played, td.points")
+    expect(hearts).to_have_text(["33", "70"], timeout=1000 * PATIENCE_SECONDS)
 
     move_to("2026-05-01", played=204)
 
-    expect(hearts).to_contain_text(
-        re.compile(r"34\b.*\b73\b"), timeout=1000 * PATIENCE_SECONDS, use_inner_text=True
-    )
+    expect(hearts).to_have_text(["34", "73"], timeout=1000 * PATIENCE_SECONDS)
     assert page.evaluate("window.notReloaded")
     assert live_scores(service) == {("2026-04-24", model, 6, 6) for model in MODELS}
 
