@@ -106,8 +106,8 @@ class Service:
         return self.wait_for(find, module)
 
     def api(self, path, method="POST", **body):
-        password = tuple(self.files.password.read_text().split(":"))
         url = f"{self.prefect_url}/api/{path}"
+        password = tuple(self.files.password.read_text().split(":"))
         reply = requests.request(method, url, json=body, auth=password, timeout=PATIENCE_SECONDS)
         reply.raise_for_status()
         return reply.json() if reply.content else None
