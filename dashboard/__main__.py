@@ -1,0 +1,46 @@
+"""`python -m dashboard --port N`, which `footy serve` runs as a child."""
+
+import argparse
+import logging
+import sys
+import threading
+
+import waitress
+
+from dashboard.app import create_app
+from dashboard.site import Site
+from footy.errors import FootyError
+from footy.service.sockets import check_port
+from footy.workspace import Workspace
+
+_THREADS = 24  # most of them wait for a page that another is making
+_MOST_REQUEST_BYTES = 2**17  # room for the largest what-if
+_WARM_AFTER_SECONDS = 3  # the first page comes first
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m dashboard", description="Serve footy's dashboard.")
+    parser.add_argument("--port", type=int, default=8050)
+    port = parser.parse_args().port
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    try:
+        workspace = Workspace()
+        check_port(workspace.settings.dashboard_host, port)
+    except FootyError as error:
+        sys.exit(f"Error: {error}")
+    site = Site(workspace)
+    warming = threading.Timer(_WARM_AFTER_SECONDS, site.warm_up)
+    warming.daemon = True
+    warming.start()
+    waitress.serve(
+        create_app(site).server,
+        host=workspace.settings.dashboard_host,
+        port=port,
+        threads=_THREADS,
+        connection_limit=500,
+        max_request_body_size=_MOST_REQUEST_BYTES,
+    )
+
+
+if __name__ == "__main__":
+    main()

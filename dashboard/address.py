@@ -1,0 +1,53 @@
+"""Every view is a URL: /, /status, or /competition/SLUG/PAGE with its choices in the query."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+from urllib.parse import parse_qsl, quote, urlencode
+
+# These follow the reader from page to page of one competition.
+_LASTING = ("season", "model", "date")
+
+Choice = str | int | list[str] | None
+
+
+@dataclass(frozen=True)
+class Address:
+    page: str = ""  # empty for the home page and for a competition's table
+    competition: str = ""
+    query: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def parse(cls, path: str, query: str = "") -> Self:
+        choices = tuple(parse_qsl(query.removeprefix("?")))
+        match path.strip("/").split("/"):
+            case ["competition", slug, *page]:
+                return cls("/".join(page), slug, choices)
+        return cls(path.strip("/"), "", choices)
+
+    @property
+    def url(self) -> str:
+        parts = ["competition", self.competition, self.page] if self.competition else [self.page]
+        path = "/" + quote("/".join(filter(None, parts)))
+        return f"{path}?{urlencode(self.query)}" if self.query else path
+
+    def get(self, name: str) -> str | None:
+        return dict(self.query).get(name)
+
+    def all(self, name: str) -> list[str]:
+        return [value for key, value in self.query if key == name]
+
+    def choosing(self, **choices: Choice) -> Self:
+        """The same page with other choices. None removes one."""
+        kept = [(name, value) for name, value in self.query if name not in choices]
+        added = [
+            (name, str(value))
+            for name, chosen in choices.items()
+            for value in (chosen if isinstance(chosen, list) else [chosen])
+            if value is not None
+        ]
+        return replace(self, query=(*kept, *added))
+
+    def to(self, page: str, **choices: Choice) -> Self:
+        """Another page of the same competition, season, model and date."""
+        lasting = tuple((name, value) for name, value in self.query if name in _LASTING)
+        return replace(self, page=page, query=lasting).choosing(**choices)

@@ -1,0 +1,138 @@
+"""The competition, season, model and date that a page is about."""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import pandas as pd
+
+from dashboard.address import Address
+from dashboard.data.snapshot import Snapshot
+from dashboard.visit import Visit
+from footy.competitions import Competition, Format
+from footy.cycle.forecast import model_inputs
+from footy.cycle.projecting import Job, run
+from footy.errors import InputError
+from footy.evidence import Evidence
+from footy.models import model_names
+from footy.projection import Projection
+from footy.reports.selection import select_evidence
+from footy.simulation.result import Simulation
+from footy.simulation.table import standings
+from footy.store.projections import latest_projection
+from footy.store.rows import EditionKey
+from footy.store.work import work_done
+
+T = TypeVar("T")
+
+_MOST_RUNS_ON_DEMAND = 100_000
+
+
+@dataclass(frozen=True)
+class Season:
+    visit: Visit
+    address: Address  # of a page of this season, from which to link to others
+    evidence: Evidence  # of this season alone
+    as_of: dt.date | None
+    model: str
+    projection: Projection | None = None
+    problem: str | None = None  # why there is no projection or no simulation; None while one is being made
+
+    @property
+    def competition(self) -> Competition:
+        return self.evidence.competition
+
+    @property
+    def edition(self) -> EditionKey:
+        return self.competition.slug, self.evidence.season
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.visit.snapshot
+
+    @property
+    def rules(self) -> Format | None:
+        return self.competition.edition(self.evidence.season).format
+
+    @property
+    def timezone(self) -> str:
+        return self.competition.edition(self.evidence.season).timezone
+
+    @property
+    def is_league(self) -> bool:
+        return self.competition.kind == "league"
+
+    @property
+    def simulation(self) -> Simulation | None:
+        return self.projection.simulation if self.projection else None
+
+    @property
+    def played(self) -> int:
+        return int(self.evidence.matches["finished"].sum())
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.remember("table", lambda: standings(self.evidence))
+
+    @property
+    def runs_on_demand(self) -> int:
+        return min(self.snapshot.workspace.settings.runs, _MOST_RUNS_ON_DEMAND)
+
+    def team_url(self, team: str) -> str:
+        return self.address.to("team", team=team).url
+
+    def remember(self, name: str, make: Callable[[], T]) -> T:
+        """For what follows from the evidence alone."""
+        return self.snapshot.remember((name, self.edition, self.as_of), make)
+
+    def computed(self, name: object, work: Callable[[], T], *, long: bool = False) -> T | None:
+        """Kept for as long as the models' inputs stay the same, whatever else is published."""
+        inputs = model_inputs(
+            self.snapshot.workspace, self.competition, self.evidence.season, self.snapshot.editions
+        )
+        key = (name, self.edition, self.as_of, self.evidence.today, self.model, inputs)
+        return self.visit.computed(key, work, long=long)
+
+    def with_history(self) -> Evidence:
+        """All that a model may know."""
+        return select_evidence(self.snapshot.workspace, *self.edition, self.as_of, with_history=True)
+
+
+def choose_season(visit: Visit, address: Address) -> Season:
+    """Raises InputError for a competition, season, date or model that there is not."""
+    asked = (address.competition, address.get("season"), as_of := _date(address.get("date")))
+    evidence = visit.snapshot.remember(
+        ("evidence", *asked), lambda: select_evidence(visit.snapshot.workspace, *asked, with_history=False)
+    )
+    models = model_names(evidence.competition)
+    model = address.get("model") or models[0]
+    if model not in models:
+        raise InputError(
+            f"{evidence.competition.name} has no model {model!r}. Choose from: {', '.join(models)}."
+        )
+    return Season(visit, address, evidence, as_of, model)
+
+
+def with_forecast(season: Season) -> Season:
+    """The cycle's forecast if it has seen these results, so that a table never stands beside older chances."""
+    stored = None if season.as_of else season.snapshot.read(latest_projection, season.edition, season.model)
+    if stored and (stored.teams, stored.played) == (season.evidence.teams, season.played):
+        work = season.snapshot.read(work_done).get((*season.edition, season.model))
+        return replace(season, projection=stored, problem=work.problem if work else None)
+    done = season.computed(
+        "projection", lambda: run(Job(season.with_history(), season.model, season.runs_on_demand, [], []))
+    )
+    return replace(season, projection=done.live, problem=done.problem) if done else season
+
+
+def _date(text: str | None) -> dt.date | None:
+    if text is None:
+        return None
+    try:
+        day = dt.date.fromisoformat(text)
+    except ValueError:
+        day = None
+    if day is None or not 1800 <= day.year < 2200:
+        raise InputError(f"{text!r} is not a date. Write it as 2026-04-24.")
+    return day

@@ -1,0 +1,196 @@
+"""One match: the models and the market, what is at stake, likely scores, and every bookmaker's price."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from dashboard.data.fixtures import Chances, Fixture, fixtures, with_calls
+from dashboard.data.season import Season
+from dashboard.data.stakes import Stake, stakes_by_match
+from dashboard.parts import words
+from dashboard.parts.blocks import Node, Page, columns, headline, link, note, section
+from dashboard.parts.chances import Prospects, shaded, three_way
+from dashboard.parts.forecast import prospects_of
+from dashboard.parts.match_list import ending, scoreline, when
+from dashboard.parts.prices import prices_section
+from dashboard.parts.tables import Cell, Column, table
+from footy.errors import InputError
+from footy.models import model_names
+from footy.models.goals import scorelines
+from footy.stages import TABLE_STAGES
+from footy.store.forecasts import standing_forecasts
+
+_MOST_GOALS_SHOWN = 5
+
+
+def page(season: Season) -> Page:
+    asked = season.address.get("match")
+    found = [one for one in fixtures(season) if one.is_listed and str(one.match.match_id) == asked]
+    if not found:
+        raise InputError("This season has no such match, or did not know of it on this date.")
+    [fixture] = with_calls(season, found)
+    title = f"{fixture.home} {scoreline(fixture)} {fixture.away}"
+    facts = [
+        when(fixture) + (f" ({season.timezone.replace('_', ' ')})" if fixture.kickoff else ""),
+        "" if fixture.match.stage in TABLE_STAGES else words.stage(fixture.match.stage),
+        "Neutral ground" if fixture.match.ground == 0 else "",
+        ending(fixture),
+    ]
+    left = html.Div([_forecasters(season, fixture), _stakes(season, fixture)])
+    content = [
+        columns(left, _scores(season, fixture), classes="mostly-first"),
+        prices_section(season, fixture),
+    ]
+    return Page(title, [headline(title, " · ".join(filter(None, facts))), *content])
+
+
+def _forecasters(season: Season, fixture: Fixture) -> html.Section:
+    rows = _other_models(season, fixture)
+    if fixture.call:
+        rows.insert(0, (season.model + _replay_mark(fixture.call.kind), fixture.call.chances))
+    if fixture.market:
+        rows.append(("Closing market" if fixture.finished else "Market", fixture.market))
+    if not rows:
+        return section("Who will win", None, note("There is no forecast or price for this match."))
+    sides = fixture.home, fixture.away
+
+    def column(heading: str, index: int) -> Column:
+        return Column(heading, lambda row: words.percent(row[1][index]) if row[1][index] else "", "side")
+
+    shown = [
+        Column("Forecaster", lambda row: row[0], "name"),
+        *map(column, (fixture.home, "Draw", fixture.away), range(3)),
+        Column("", lambda row: three_way(row[1], sides), "wide drawn"),
+    ]
+    to_qualify = fixture.call and fixture.call.market != "1x2"
+    lede = "The chance of going through." if to_qualify else "The chance of each result after 90 minutes."
+    frame = pd.DataFrame(
+        [(name, *chances) for name, chances in rows], columns=["forecaster", "p_home", "p_draw", "p_away"]
+    )
+    return section(
+        "Model and market",
+        f"{lede} The market's is its consensus, without the bookmakers' margin.",
+        table("Model and market", shown, rows),
+        csv=season.visit.offer("forecasters", lambda: frame),
+    )
+
+
+def _other_models(season: Season, fixture: Fixture) -> list[tuple[str, Chances]]:
+    if season.as_of:
+        return []
+    stored = season.snapshot.read(standing_forecasts, season.edition)
+    market = fixture.call.market if fixture.call else "1x2"
+    own = stored[(stored["match_id"] == fixture.match.match_id) & (stored["market"] == market)]
+    by_model = {row.model: row for row in own.itertuples()}
+    rows = [
+        by_model[name]
+        for name in model_names(season.competition)
+        if name in by_model and name != season.model
+    ]
+    return [(row.model + _replay_mark(row.kind), (row.p_home, row.p_draw, row.p_away)) for row in rows]
+
+
+def _replay_mark(kind: str | None) -> str:
+    return " (replayed)" if kind == "replay" else ""
+
+
+def _stakes(season: Season, fixture: Fixture) -> Node:
+    prospects = prospects_of(season)
+    if fixture.finished or prospects is None:
+        return None
+    stakes = stakes_by_match(prospects.simulation, [fixture]).get(fixture.match.match_id)
+    what_if = html.P(
+        link("Set a score and see every team's chances", season.address.to("what-if", team=fixture.home).url)
+    )
+    if not stakes:
+        why = (
+            "Stakes are counted for the next matches only."
+            if stakes is None
+            else "No result would move a chance by half a point."
+        )
+        return section("What is at stake", why, what_if)
+    stakes.sort(
+        key=lambda stake: (
+            stake.team != fixture.home,
+            list(prospects.simulation.chances).index(stake.outcome),
+        )
+    )
+    return section(
+        "What is at stake",
+        "Each side's chances after each result, counted in the same runs as the table.",
+        table("What is at stake", _stake_columns(prospects), stakes),
+        what_if,
+        csv=season.visit.offer("stakes", lambda: pd.DataFrame(stakes)),
+    )
+
+
+def _stake_columns(prospects: Prospects) -> list[Column]:
+    def after(heading: str, result: str) -> Column:
+        def cell(stake: Stake) -> Node:
+            chance = getattr(stake, result)
+            return (
+                "" if chance is None else shaded(words.percent(chance), chance, prospects.tone(stake.outcome))
+            )
+
+        return Column(heading, cell, "chance")
+
+    def name(stake: Stake) -> list[Node]:
+        return [
+            link(stake.team, prospects.season.team_url(stake.team)),
+            html.Small(prospects.label(stake.outcome)),
+        ]
+
+    now = Column("Now", lambda stake: words.percent(stake.now), "side")
+    return [
+        Column("Team", name, "name"),
+        now,
+        after("If they win", "win"),
+        after("If they draw", "draw"),
+        after("If they lose", "loss"),
+    ]
+
+
+def _scores(season: Season, fixture: Fixture) -> html.Section | None:
+    if not (fixture.call and fixture.call.goals):
+        return None
+    (home_xg, away_xg), last = fixture.call.goals, _MOST_GOALS_SHOWN
+    full = scorelines(home_xg, away_xg)
+    grid = np.add.reduceat(np.add.reduceat(full, range(last + 1), axis=0), range(last + 1), axis=1)
+    labels = [*map(str, range(last)), f"{last}+"]
+    real = tuple(min(goals, last) for goals in fixture.match.score or ())
+
+    def column(away: int) -> Column:
+        def cell(home: Any) -> Cell:
+            side = "good" if home > away else "bad" if home < away else "neutral"
+            chance = grid[home, away]
+            return Cell(
+                words.share(chance), side + " happened" * ((home, away) == real), 0.8 * chance / grid.max()
+            )
+
+        return Column(labels[away], cell)
+
+    home, away = divmod(int(full.argmax()), len(full))
+    lede = (
+        f"The model expects {home_xg:.1f} goals from {fixture.home} and {away_xg:.1f} from {fixture.away}. "
+        f"The likeliest score is {words.score((home, away))}, at {words.percent(full.max())}."
+    )
+    shown = [Column("", labels.__getitem__, "name"), *map(column, range(last + 1))]
+    frame = pd.DataFrame(
+        [(*score, full[score]) for score in np.ndindex(full.shape)],
+        columns=["home_goals", "away_goals", "probability"],
+    )
+    return section(
+        "Likely scores",
+        lede,
+        html.Div(
+            [
+                html.Small(fixture.away),
+                html.Small(fixture.home),
+                table("Scores", shown, range(last + 1), "heat"),
+            ],
+            className="score-grid",
+        ),
+        csv=season.visit.offer("scores", lambda: frame),
+    )

@@ -1,0 +1,65 @@
+"""Which page an address leads to."""
+
+from collections.abc import Callable
+
+from dash import html
+
+from dashboard.address import Address
+from dashboard.data.season import Season, choose_season, with_forecast
+from dashboard.pages import best, bracket, competition, home, market, match, matches, status, team, what_if
+from dashboard.parts.blocks import Page, headline, link
+from dashboard.parts.frame import framed, season_heading
+from dashboard.visit import Visit
+from footy.errors import InputError
+
+_SITE_PAGES: dict[str, Callable[[Visit], Page]] = {"": home.page, "status": status.page}
+_FORECAST_PAGES: dict[str, Callable[[Season], Page]] = {
+    "": competition.page,
+    "bracket": bracket.page,
+    "matches": matches.page,
+    "match": match.page,
+    "what-if": what_if.page,
+    "team": team.page,
+}
+_RECORD_PAGES: dict[str, Callable[[Season], Page]] = {"best": best.page, "market": market.page}
+_NO_SUCH_PAGE = "footy has no page at this address."
+
+
+def page_for(visit: Visit) -> Page:
+    try:
+        page = _competition_page(visit) if visit.address.competition else _site_page(visit)
+    except InputError as error:
+        page = _apology("Nothing to show here", str(error)) if visit.snapshot.editions else home.empty(visit)
+    return Page(f"{page.title} · footy", framed(visit.snapshot, visit.address, page.content))
+
+
+def failure(reason: str) -> Page:
+    page = _apology("This page could not be made", reason)
+    return Page(page.title, framed(None, Address(), page.content))
+
+
+def _site_page(visit: Visit) -> Page:
+    if visit.address.page not in _SITE_PAGES:
+        raise InputError(_NO_SUCH_PAGE)
+    return _SITE_PAGES[visit.address.page](visit)
+
+
+def _competition_page(visit: Visit) -> Page:
+    name = visit.address.page
+    if name not in _FORECAST_PAGES | _RECORD_PAGES:
+        raise InputError(_NO_SUCH_PAGE)
+    season = choose_season(visit, visit.address)
+    try:
+        page = (
+            _RECORD_PAGES[name](season)
+            if name in _RECORD_PAGES
+            else _FORECAST_PAGES[name](with_forecast(season))
+        )
+    except InputError as error:
+        page = _apology("Nothing to show here", str(error))
+    title = f"{page.title} · {season.competition.name} {season.evidence.season}"
+    return Page(title, [season_heading(season), *page.content])
+
+
+def _apology(title: str, reason: str) -> Page:
+    return Page(title, [headline(title, reason), html.P(link("Go to the home page", "/", "button"))])

@@ -1,0 +1,192 @@
+"""One team: its chances, its strength over time, its run-in and where it will end."""
+
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from dashboard.data.fixtures import Fixture, fixture_frame, fixtures, left_to_play, with_calls
+from dashboard.data.history import strengths_over_time
+from dashboard.data.season import Season
+from dashboard.parts import charts, words
+from dashboard.parts.blocks import Node, Page, columns, figures, headline, key, link, note, section
+from dashboard.parts.chances import Prospects, three_way
+from dashboard.parts.forecast import basis, prospects_of, provenance, too_early_for_a_line, why_no_forecast
+from dashboard.parts.match_list import match_url
+from dashboard.parts.standings import result_mark
+from dashboard.parts.tables import Column, table
+from footy.errors import InputError
+
+_Z_80 = NormalDist().inv_cdf(0.9)
+_LEAST_DRAWN = 0.0005
+_RESULTS_SHOWN = 12
+
+
+def page(season: Season) -> Page:
+    team = season.address.get("team") or ""
+    if team not in season.evidence.teams:
+        raise InputError(f"{season.competition.name} {season.evidence.season} has no team called {team!r}.")
+    prospects = prospects_of(season)
+    content = [headline(team, _standing(season, team)), why_no_forecast(season)]
+    if prospects:
+        content.append(
+            figures((prospects.label(one), prospects.text(team, one)) for one in prospects.outcomes)
+        )
+        content.append(columns(_points(prospects, team), _places(prospects, team)))
+    content += [_strength(season, team), columns(_run_in(season, team), _results(season, team))]
+    return Page(team, [*content, basis(prospects) if prospects else None])
+
+
+def _standing(season: Season, team: str) -> str | None:
+    row = season.table.set_index("team").loc[team]
+    if not row["played"]:
+        return None
+    where = f"Group {row['group']}" if row["group"] else "the table"
+    return (
+        f"{words.ordinal(row['position'])} in {where}, with {words.count(row['points'], 'point')} from "
+        f"{words.matches(row['played'])}: won {row['won']}, drawn {row['drawn']}, lost {row['lost']}."
+    )
+
+
+def _points(prospects: Prospects, team: str) -> html.Section | None:
+    season, simulation = prospects.season, prospects.simulation
+    assert season.projection is not None
+    index = simulation.teams.index(team)
+    chances, projected = simulation.points[index], season.projection.team_frame().iloc[index]
+    if chances.max() == 1:
+        return None
+    frame = pd.DataFrame(
+        {"points": simulation.lowest_points + np.arange(len(chances)), "probability": chances}
+    )
+    drawn, low, high = frame[chances >= _LEAST_DRAWN], projected["points_p10"], projected["points_p90"]
+    colours = [charts.BLUE if low <= points <= high else charts.FAINT for points in drawn["points"]]
+    lede = f"They end on {projected['expected_points']:.1f} points on average, and in at least 80% of runs on {low} to {high}, in blue."
+    told = [
+        f"{words.count(points, 'point')}: {words.percent(p)}" for points, p in drawn.itertuples(index=False)
+    ]
+    chart = _bar_chart(lede, charts.bars(drawn["points"], drawn["probability"], colours, told), "Points")
+    return section("Final points", lede, chart, csv=season.visit.offer("points", lambda: frame[chances > 0]))
+
+
+def _places(prospects: Prospects, team: str) -> html.Section | None:
+    chances = prospects.simulation.positions[prospects.simulation.teams.index(team)]
+    if chances.max() == 1:
+        return None
+    frame = pd.DataFrame({"position": np.arange(len(chances)) + 1, "probability": chances})
+    lede = f"Their likeliest place is {words.ordinal(int(chances.argmax()) + 1)}, in {words.percent(chances.max())} of runs."
+    told = [f"{words.ordinal(place)}: {words.percent(p)}" for place, p in frame.itertuples(index=False)]
+    chart = _bar_chart(
+        lede, charts.bars(frame["position"], chances, [charts.BLUE] * len(chances), told), "Place"
+    )
+    return section("Final place", lede, chart, csv=prospects.season.visit.offer("places", lambda: frame))
+
+
+def _bar_chart(description: str, bars: charts.Trace, unit: str) -> html.Div:
+    every = {"dtick": 1} if bars["x"][-1] - bars["x"][0] < 13 else {}
+    return charts.chart(
+        description,
+        [bars],
+        charts.axis_title(unit) | every,
+        {"tickformat": ".0%"},
+        bargap=0.12,
+        hovermode="x",
+    )
+
+
+def _strength(season: Season, team: str) -> html.Section | None:
+    if season.projection is None:
+        return None
+    history = strengths_over_time(season)
+    own = history[history["team"] == team]
+    if len(own) < 2:
+        return section("Strength over time", None, too_early_for_a_line(season))
+    days, strength, reach = own["as_of"], own["strength"], _Z_80 * own["strength_sd"].fillna(0)
+    rivals = [
+        charts.background(name, rows["as_of"], rows["strength"])
+        for name, rows in history.groupby("team")
+        if name != team
+    ]
+    traces = [
+        *rivals,
+        *charts.band(days, strength - reach, strength + reach),
+        charts.line(team, days, strength, charts.BLUE, "+.2f"),
+    ]
+    lede = (
+        f"How good {season.model} has thought them, with its 80% band, and the other teams in grey. Zero is the average team. "
+        f"{provenance(own)}"
+    )
+    chart = charts.chart(
+        lede, traces, charts.DATES, {"tickformat": "+.1f", "zeroline": True}, hovermode="x unified"
+    )
+    return section("Strength over time", lede, chart, csv=season.visit.offer("strength", lambda: own))
+
+
+def _run_in(season: Season, team: str) -> html.Section | None:
+    left = with_calls(season, [one for one in left_to_play(season) if team in (one.home, one.away)])
+    if not left:
+        return None
+    shown = [*_match_columns(season, team), Column("Chances", lambda one: _own_chances(one, team), "drawn")]
+    rules = season.rules
+    to_come = (
+        rules.table_matches
+        - len([one for one in fixtures(season) if one.finished and team in (one.home, one.away)])
+        if rules
+        else 0
+    )
+    return section(
+        "The run-in",
+        "The matches left, with the model's chances in per cent.",
+        table("The run-in", shown, left),
+        key(("home", "Win"), ("draw", "Draw"), ("away", "Defeat")),
+        note(f"{words.matches(to_come - len(left))} more, against opponents not yet known.")
+        if to_come > len(left)
+        else None,
+        csv=season.visit.offer("run-in", lambda: fixture_frame(left)),
+    )
+
+
+def _results(season: Season, team: str) -> html.Section | None:
+    played = with_calls(
+        season,
+        [one for one in reversed(fixtures(season)) if one.match.score and team in (one.home, one.away)],
+    )
+    if not played:
+        return None
+
+    def result(fixture: Fixture) -> list[Node]:
+        own, other = (fixture.match.extra_time or fixture.match.score or ())[
+            :: 1 if fixture.home == team else -1
+        ]
+        return [result_mark(own - other), f" {words.score((own, other))}"]
+
+    shown = [
+        *_match_columns(season, team),
+        Column("Result", result),
+        Column("Beforehand", lambda one: _own_chances(one, team), "wide drawn"),
+    ]
+    return section(
+        "Latest results",
+        "Each beside the chances that the model gave it, live or replayed.",
+        table("Latest results", shown, played[:_RESULTS_SHOWN]),
+        csv=season.visit.offer("results", lambda: fixture_frame(played)),
+    )
+
+
+def _match_columns(season: Season, team: str) -> list[Column]:
+    def opponent(fixture: Fixture) -> list[Node]:
+        name, side = (fixture.away, 1) if fixture.home == team else (fixture.home, -1)
+        ground = {1: "home", 0: "", -1: "away"}[side * fixture.match.ground]
+        return [link(name, match_url(season, fixture)) if fixture.is_listed else name, html.Small(ground)]
+
+    return [
+        Column("Date", lambda one: words.day(one.date) if one.date else "–", "text quiet"),
+        Column("Opponent", opponent, "name"),
+    ]
+
+
+def _own_chances(fixture: Fixture, team: str) -> Node:
+    chances = fixture.call.chances if fixture.call else None
+    if fixture.home == team:
+        return three_way(chances, (team, fixture.away))
+    return three_way(chances and (chances[2], chances[1], chances[0]), (team, fixture.home))

@@ -1,0 +1,164 @@
+"""Plotly charts in one style. The series' colours suit both schemes; charts.css colours the rest."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import dcc, html
+
+Trace = dict[str, Any]
+
+# After Okabe and Ito's palette for colour-blind readers, at a lightness that shows on white and on black.
+SERIES = BLUE, ORANGE, *_ = ("#2f7fd6", "#d9690f", "#149a80", "#b765a8", "#a38a12")
+GREY = "#868b93"
+FAINT = "rgba(134, 139, 147, 0.35)"
+DATES = {"type": "date", "tickformat": "%-d %b", "hoverformat": "%-d %b %Y", "nticks": 7}
+
+_HEIGHT = 320
+_LABEL_GAP = 0.055  # of the plot's height
+_LONGEST_LABEL = 16
+
+
+def plain(text: str) -> str:
+    """Plotly reads some HTML in its labels. Never put outside text in a template, where it reads more."""
+    return escape(text, quote=False)
+
+
+def chart(description: str, traces: Iterable[Trace], x: Trace, y: Trace, **layout: Any) -> html.Div:
+    axis = {"fixedrange": True, "automargin": True, "zeroline": False}
+    look = {
+        "margin": {"l": 8, "r": 12, "t": 12, "b": 8},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"family": "system-ui, sans-serif", "size": 12},
+        "showlegend": False,
+        "dragmode": False,
+        "xaxis": {**axis, "showgrid": False, "ticks": "outside", "tickangle": 0, **x},
+        "yaxis": {**axis, "ticklabelstandoff": 6, **y},
+    }
+    graph = dcc.Graph(
+        figure={"data": list(traces), "layout": look | layout},
+        config={"displayModeBar": False, "showTips": False},
+        responsive=True,
+        style={"height": _HEIGHT},
+    )
+    aria: dict[str, Any] = {"aria-label": description}
+    return html.Div(graph, className="chart", role="img", **aria)
+
+
+def axis_title(text: str) -> Trace:
+    return {"title": {"text": text, "standoff": 10, "font": {"size": 12}}}
+
+
+def line(name: str, x: Iterable[Any], y: Iterable[float], colour: str, shown: str, **style: Any) -> Trace:
+    """`shown` is the d3 format of a value under the pointer."""
+    return {
+        "name": plain(name),
+        "x": _values(x),
+        "y": _values(y),
+        "mode": "lines",
+        "line": {"color": colour, "width": 2.25, **style},
+        "hovertemplate": f"%{{fullData.name}}: %{{y:{shown}}}<extra></extra>",
+    }
+
+
+def background(name: str, x: Iterable[Any], y: Iterable[float]) -> Trace:
+    return line(name, x, y, FAINT, "", width=1) | {"hovertemplate": None, "hoverinfo": "skip"}
+
+
+def band(x: Iterable[Any], low: Iterable[float], high: Iterable[float]) -> list[Trace]:
+    edge = {"x": _values(x), "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
+    fill = {"fill": "tonexty", "fillcolor": "rgba(47, 127, 214, 0.16)"}
+    return [{**edge, "y": _values(low)}, {**edge, "y": _values(high), **fill}]
+
+
+def bars(x: Iterable[Any], y: Iterable[float], colours: Sequence[str], told: Iterable[str]) -> Trace:
+    hover = {"hovertext": [plain(text) for text in told], "hoverinfo": "text"}
+    return {"type": "bar", "x": _values(x), "y": _values(y), "marker": {"color": list(colours)}, **hover}
+
+
+def calibration_points(name: str, bins: pd.DataFrame, colour: str) -> Trace:
+    above, below = bins["observed_high"] - bins["observed"], bins["observed"] - bins["observed_low"]
+    return line(name, bins["forecast"], bins["observed"], colour, "") | {
+        "mode": "markers",
+        "marker": {"color": colour, "size": 8},
+        "error_y": {
+            "array": _values(above),
+            "arrayminus": _values(below),
+            "color": colour,
+            "width": 0,
+            "thickness": 1,
+        },
+        "customdata": _values(bins["n"]),
+        "hovertemplate": "%{fullData.name}<br>Gave %{x:.0%}; %{y:.0%} of %{customdata} happened<extra></extra>",
+    }
+
+
+def corner(text: str, height: float) -> Trace:
+    return {
+        "xref": "paper",
+        "yref": "paper",
+        "x": 0,
+        "y": height,
+        "text": text,
+        "showarrow": False,
+        "font": {"color": GREY},
+    }
+
+
+def marker(day: pd.Timestamp, text: str) -> Trace:
+    """A labelled upright line."""
+    where = {"x0": f"{day:%Y-%m-%d}", "x1": f"{day:%Y-%m-%d}", "yref": "paper", "y0": 0, "y1": 1}
+    label = {"text": text, "textposition": "start", "font": {"color": GREY}}
+    return {"type": "line", **where, "line": {"color": GREY, "width": 1, "dash": "dot"}, "label": label}
+
+
+def chances_chart(description: str, chances: pd.DataFrame, colours: Mapping[str, str]) -> html.Div:
+    """A line for each column over the days of the index. Those without a colour stay in the background."""
+    others = [name for name in chances if name not in colours and chances[name].max() >= 0.02]
+    behind = [background(name, chances.index, chances[name]) for name in others]
+    named = [line(name, chances.index, chances[name], colour, ".1%") for name, colour in colours.items()]
+    top = min(1.0, max(0.1, 1.1 * float(chances.max().max())))
+    labels = _end_labels({name: chances[name].iloc[-1] / top for name in colours}, colours)
+    room = 7 * max((min(len(name), _LONGEST_LABEL) for name in colours), default=0) + 10
+    return chart(
+        description,
+        behind + named,
+        DATES,
+        {"tickformat": ".0%", "range": [-0.01 * top, 1.01 * top]},
+        hovermode="x unified",
+        annotations=labels,
+        margin={"l": 8, "r": room, "t": 12, "b": 8},
+    )
+
+
+def _end_labels(heights: Mapping[str, float], colours: Mapping[str, str]) -> list[Trace]:
+    """Each line's name at its end, moved apart where they would overlap."""
+    names = sorted(heights, key=heights.__getitem__)
+    steps = _LABEL_GAP * np.arange(len(names))
+    lifted = np.maximum.accumulate(np.nan_to_num([heights[name] for name in names]) - steps)
+    places = np.clip(lifted, 0.01, 0.99 - _LABEL_GAP * (len(names) - 1)) + steps
+    anchor = {"xref": "paper", "yref": "paper", "x": 1, "xanchor": "left", "yanchor": "middle", "xshift": 4}
+    return [
+        {
+            **anchor,
+            "y": place,
+            "text": plain(_shortened(name)),
+            "showarrow": False,
+            "font": {"color": colours[name]},
+        }
+        for name, place in zip(names, places.tolist(), strict=True)
+    ]
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+
+
+def _values(values: Iterable[Any]) -> list[Any]:
+    array = np.asarray(values)
+    if array.dtype.kind == "M":
+        return np.datetime_as_string(array, "D").tolist()
+    return (array.round(5) if array.dtype.kind == "f" else array).tolist()

@@ -1,0 +1,94 @@
+"""Each bookmaker's price on a match, and how it has moved."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+from dash import html
+
+from dashboard.data.fixtures import Fixture
+from dashboard.data.season import Season
+from dashboard.parts import charts, words
+from dashboard.parts.blocks import Node, note, section
+from dashboard.parts.tables import Cell, Column, table
+from footy.scoring.margins import remove_margin
+from footy.store.pages import match_odds
+
+_SIDES = ("home", "draw", "away")
+_FEWEST_FOR_A_LINE = 3
+
+
+class _Book(NamedTuple):
+    first: Any
+    last: Any
+
+    @property
+    def name(self) -> str:
+        return self.last.bookmaker + (" (to go through)" if self.last.market != "1x2" else "")
+
+    @property
+    def margin(self) -> float:
+        prices = (self.last.home_odds, self.last.draw_odds, self.last.away_odds)
+        return sum(1 / price for price in prices if pd.notna(price)) - 1
+
+
+def prices_section(season: Season, fixture: Fixture) -> html.Section:
+    odds = _known_odds(season, fixture)
+    if odds.empty:
+        return section("Prices", None, note("No source has priced this match yet."))
+    books: dict[tuple[str, str], _Book] = {}
+    for row in odds.itertuples():
+        key = (row.market, row.bookmaker)
+        books[key] = _Book(books[key].first if key in books else row, row)
+    columns = [
+        Column("Bookmaker", lambda book: book.name, "name"),
+        *map(_price_column, (fixture.home, "Draw", fixture.away), _SIDES),
+        Column("Margin", lambda book: words.signed(100 * book.margin, 1).lstrip("+") + "%", "quiet wide"),
+        Column(
+            "Taken",
+            lambda book: "closing" if book.last.closing else words.moment(book.last.taken_at),
+            "quiet wide",
+        ),
+    ]
+    return section(
+        "Prices",
+        "Each bookmaker's last decimal odds. Where they moved, an arrow shows which way, and from what first price.",
+        table("Prices", columns, [books[key] for key in sorted(books)], "prices"),
+        _movement(season, fixture),
+        csv=season.visit.offer("prices", lambda: odds),
+    )
+
+
+def _known_odds(season: Season, fixture: Fixture) -> pd.DataFrame:
+    """An earlier date must not show later prices."""
+    odds = season.snapshot.read(match_odds, fixture.match.match_id)
+    if season.as_of is None:
+        return odds
+    return odds[odds["taken_at"] < season.evidence.midnight(season.as_of).tz_localize(None)]
+
+
+def _price_column(heading: str, side: str) -> Column:
+    def cell(book: _Book) -> Node:
+        first, last = (getattr(row, f"{side}_odds") for row in book)
+        if pd.isna(last):
+            return ""
+        moved = f"{'↑' if last > first else '↓'} {first:.2f}" if abs(last - first) >= 0.005 else ""
+        return Cell([f"{last:.2f}", html.Small(moved)])
+
+    return Column(heading, cell, "price")
+
+
+def _movement(season: Season, fixture: Fixture) -> Node:
+    prices = season.evidence.prices
+    own = prices[(prices["match_id"] == fixture.match.match_id) & (prices["market"] == "1x2")]
+    if own["taken_at"].nunique() < _FEWEST_FOR_A_LINE:
+        return None
+    times, fair = (
+        own["taken_at"].dt.strftime("%Y-%m-%d %H:%M"),
+        remove_margin(own[list(_SIDES)].to_numpy(float)),
+    )
+    names, colours = (fixture.home, "Draw", fixture.away), (charts.BLUE, charts.GREY, charts.ORANGE)
+    lines = [charts.line(names[i], times, fair[:, i], colours[i], ".1%", shape="hv") for i in range(3)]
+    lede = f"The market's chances as its prices moved: {fixture.home} in blue, the draw in grey and {fixture.away} in orange."
+    x = {"type": "date", "hoverformat": "%-d %b, %H:%M UTC", "nticks": 5}
+    chart = charts.chart(lede, lines, x, {"tickformat": ".0%", "rangemode": "tozero"}, hovermode="x unified")
+    return html.Div([html.H3("Movement"), html.P(lede, className="lede"), chart])
