@@ -40,7 +40,8 @@ class ServiceState:
         ]
 
 
-_FLOWS = TypeAdapter(tuple[FlowState, ...])
+# With the time of the report on the monotonic clock, which stands still while a laptop sleeps.
+_REPORT = TypeAdapter(tuple[float, tuple[FlowState, ...]])
 
 
 def service_state(home: Path) -> ServiceState:
@@ -48,12 +49,12 @@ def service_state(home: Path) -> ServiceState:
     folder = ServiceFolder(home)
     if not (folder.flow_states.exists() and _is_running(folder)):
         return ServiceState(running=False, flows=(), scheduler_silent=False)
-    silent = time.time() - folder.flow_states.stat().st_mtime > _MOST_SILENT_SECONDS
-    return ServiceState(True, _FLOWS.validate_json(folder.flow_states.read_bytes()), silent)
+    reported_at, flows = _REPORT.validate_json(folder.flow_states.read_bytes())
+    return ServiceState(True, flows, time.monotonic() - reported_at > _MOST_SILENT_SECONDS)
 
 
 def record_flows(home: Path, flows: tuple[FlowState, ...]) -> None:
-    replace_text(ServiceFolder(home).flow_states, _FLOWS.dump_json(flows).decode())
+    replace_text(ServiceFolder(home).flow_states, _REPORT.dump_json((time.monotonic(), flows)).decode())
 
 
 def _is_running(folder: ServiceFolder) -> bool:

@@ -1,4 +1,4 @@
-import os
+import time
 
 import pytest
 
@@ -27,7 +27,15 @@ def test_a_flow_is_a_problem_from_its_third_failure_in_a_row(workspace, running)
     assert service_state(workspace.home).problems == ["The cycle flow keeps failing: the disk is full"]
 
 
-def test_a_silent_scheduler_is_a_problem(workspace, running):
+def test_status_fails_while_a_flow_keeps_failing(cycled, running, footy):
+    assert footy("status").code == 0
+    record_flows(cycled.home, (FlowState("cycle", failures=3, error="the disk is full"),))
+    status = footy("status")
+    assert status.code == 1 and "the disk is full" in status.err
+
+
+def test_a_silent_scheduler_is_a_problem(workspace, running, monkeypatch):
     assert service_state(workspace.home).problems == []
-    os.utime(running.flow_states, (0, 0))
+    later = time.monotonic() + 600
+    monkeypatch.setattr(time, "monotonic", lambda: later)
     assert "stopped reporting" in service_state(workspace.home).problems[0]
