@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     store_mb: float
 
 
-def _as_published(path, day, folder):
+def as_published(path, day, folder):
     """The season file as it stood on `day`, and the fixture list of the days after."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
@@ -55,7 +55,7 @@ def replay(workspace, files, days):
     clock = Path(workspace.settings.now)
     for day in days:
         clock.write_text(f"{day}T10:00Z")
-        import_files(workspace, [part for path in files for part in _as_published(path, day, clock.parent)])
+        import_files(workspace, [part for path in files for part in as_published(path, day, clock.parent)])
         forecast(workspace)
         score(workspace)
         workspace.store.publish()
@@ -88,9 +88,8 @@ def main():
             replay(workspace, [seasons / f"2526/{c}.csv" for c in codes], days), 1
         ):
             if cycle % 10 == 0 or cycle == len(days):
-                print(
-                    f"cycle {cycle}, {reading.day}: memory {reading.memory_mb:.0f} MB, store {reading.store_mb:.1f} MB"
-                )
+                sizes = f"memory {reading.memory_mb:.0f} MB, store {reading.store_mb:.1f} MB"
+                print(f"cycle {cycle}, {reading.day}: {sizes}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `footy` command. Each command imports what it needs when it runs, so that all start quickly."""
 
 import gc
+import io
 import os
 import sys
 
@@ -59,6 +60,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and bulk loads make many objects and little garbage.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="footy")
     except FootyError as error:
