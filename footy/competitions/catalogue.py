@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 import json
+import re
 import tomllib
 from functools import cache, cached_property
 from pathlib import Path
@@ -102,6 +103,8 @@ def _read_built_in(path: Path) -> Document:
 
 def _load_own(slug: str, path: Path) -> Competition:
     try:
+        if not re.fullmatch(r"[a-z0-9]+([-_][a-z0-9]+)*", slug):
+            raise ValueError("name the file with letters, digits and hyphens only, as in county-cup.toml")
         if path.stat().st_size > MOST_COMPETITION_FILE_BYTES:
             raise ValueError(f"it is larger than {MOST_COMPETITION_FILE_BYTES:,} bytes")
         competition = _validate(slug, _extended(_built_in(slug), _read_own(path)))

@@ -92,7 +92,7 @@ class Edition:
     stopped: dt.date | None
     hosts: tuple[str, ...]
     venues: dict[str, tuple[str, ...]]
-    tie_hosts: dict[Stage, tuple[str, ...]]
+    tie_hosts: dict[str, tuple[str, ...]]
     winner_cutoff: float | None
     deductions: tuple[Deduction, ...]
     awards: tuple[Award, ...]
@@ -120,12 +120,14 @@ class Edition:
         if isinstance(venue, str) and venue and self.venues:
             where = venue.casefold()
             return [host for host, names in self.venues.items() if any(n.casefold() in where for n in names)]
+        if len(of_round := set(self.tie_hosts.get(stage or "", ()))) == 1:
+            return of_round
         # Co-hosts play their group matches at home, but may then have to travel.
         return self.hosts if len(self.hosts) == 1 or stage is None or stage in TABLE_STAGES else ()
 
 
 class Competition(Section):
-    slug: Annotated[str, Field(pattern=r"^[a-z0-9]+([-_][a-z0-9]+)*$")]
+    slug: str
     digest: str
     name: Name
     kind: Literal["league", "tournament"]
@@ -219,7 +221,7 @@ class Competition(Section):
 
 def _check_tie_hosts(edition: Edition, season: str) -> None:
     rules = edition.format
-    sizes = dict(zip(rules.rounds, map(len, rules.ties), strict=True)) if rules else {}
+    sizes: dict[str, int] = dict(zip(rules.rounds, map(len, rules.ties), strict=True)) if rules else {}
     for stage, hosts in edition.tie_hosts.items():
         if len(hosts) != sizes.get(stage):
             raise ValueError(f"seasons.{season}.tie_hosts.{stage}: the round has {sizes.get(stage, 0)} ties")

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from footy.competitions import bracket
 from footy.competitions.bracket import Slot, Tie
@@ -30,14 +30,25 @@ DEFAULT_TIEBREAKS: tuple[Tiebreak, ...] = ("goal-difference", "goals")
 _MOST_GROUPS_WITH_BEST_PLACED = 16
 
 
+def _snake_case(name: object) -> object:
+    return "_".join(name.lower().replace("-", " ").split()) if isinstance(name, str) else name
+
+
 class Zone(Section):
     """Places that mean something. `play_off_winner` adds the winner of the knockout rounds to them."""
 
-    name: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+    name: Annotated[str, BeforeValidator(_snake_case), Field(pattern=r"^[a-z][a-z0-9_]*$")]
     label: Name
     places: Places
     tone: Literal["good", "bad", "neutral"] = "neutral"
     play_off_winner: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _labelled_by_name(cls, written: object) -> object:
+        if not isinstance(written, dict):
+            return written
+        return {"label": str(written.get("name")).replace("_", " ").capitalize(), **written}
 
 
 class Decider(Section):

@@ -91,12 +91,14 @@ def _settings(situation: Situation) -> list[Setting]:
     rules, edition = situation.rules, situation.edition
     number = {edition.team_key(team): index for index, team in enumerate(situation.teams)}
     settings = []
-    for round_, ties, real in zip(rules.knockout, rules.ties, situation.rounds, strict=True):
-        for tie in range(len(ties)):
+    for depth, round_ in enumerate(rules.knockout):
+        went_on = np.maximum(situation.depths[0] - depth - 1, 0)
+        known = (tuple(situation.rounds[depth]), tuple(went_on.tolist()) if went_on.any() else ())
+        for tie in range(len(rules.ties[depth])):
             keys = map(edition.team_key, edition.hosts_of_tie(round_.stage, tie))
             hosts = tuple(number[key] for key in keys if key in number)
             settings.append(
-                Setting(round_.legs, round_.extra_time, rules.is_neutral(round_.stage), hosts, tuple(real))
+                Setting(round_.legs, round_.extra_time, rules.is_neutral(round_.stage), hosts, *known)
             )
     return settings + [
         Setting(d.legs, False, d.neutral, (), tuple(situation.deciders)) for d in rules.deciders

@@ -33,6 +33,7 @@ class Setting:
     neutral: bool
     hosts: tuple[int, ...]  # at home even on a neutral ground
     real: tuple[RealTie, ...]
+    went_on: tuple[int, ...] = ()  # by team: how many more rounds it is known to have reached
 
 
 def contests(settings: Sequence[Setting], outlook: Outlook, rates: Floats) -> Ints:
@@ -51,6 +52,10 @@ def contests(settings: Sequence[Setting], outlook: Outlook, rates: Floats) -> In
         if outlook.advance is not None:
             parts[:VERDICT] = grid.GOALLESS
             parts[VERDICT] = np.rint(np.nan_to_num(outlook.advance).clip(0, 1) * CERTAIN)
+        if setting.went_on:
+            parts[VERDICT] += (
+                _UNASSAILABLE * np.sign(np.subtract.outer(setting.went_on, setting.went_on)) << COIN_BITS
+            )
         for tie in setting.real:
             _enter(parts, with_legs(tie, setting.legs), setting, outlook, rates)
     return table.reshape(len(settings), VERDICT + 1, teams * teams)
@@ -66,8 +71,8 @@ def _enter(parts: Ints, tie: RealTie, setting: Setting, outlook: Outlook, rates:
             _enter_part(parts[part], leg, 0 if leg.score or leg.extra_time else 1, outlook, rates)
         due = setting.extra_time and not tie.legs[-1].extra_time
         _enter_part(parts[EXTRA_TIME], tie.legs[-1], EXTRA_TIME_SHARE * due, outlook, rates)
-    parts[VERDICT, first, second] += lead << COIN_BITS
-    parts[VERDICT, second, first] -= lead << COIN_BITS
+    for sides, sign in (((first, second), 1), ((second, first), -1)):
+        parts[VERDICT][sides] = (sign * lead << COIN_BITS) + parts[VERDICT][sides] % (1 << COIN_BITS)
 
 
 def _enter_part(points: Ints, leg: Match, share: float, outlook: Outlook, rates: Floats) -> None:

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from footy.simulation.kernel.compiled import kernel
 from footy.simulation.kernel.layout import LANES, Counts, Plan, new_counts, new_scratch
 
 # Small enough to share evenly and to let Ctrl-C through, large enough to hide a task's set-up.
@@ -13,6 +12,8 @@ _MOST_BLOCKS_A_TASK = 256
 
 
 def count_runs(plan: Plan, runs: int, threads: int | None) -> Counts:
+    from footy.simulation.kernel.compiled import kernel  # Numba is slow to import
+
     play_runs, threads = kernel(), threads or os.cpu_count() or 1
     blocks = -(-runs // LANES)
     tasks = threads * -(-blocks // (threads * _MOST_BLOCKS_A_TASK))

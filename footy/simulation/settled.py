@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from footy.simulation.kernel.arrays import Flags, Ints
+from footy.simulation.kernel.arrays import Flags
 from footy.simulation.outcomes import Outcome, entry_rounds
 from footy.simulation.places import best_placed_fates, possible_places
 from footy.simulation.situation import Situation
@@ -36,7 +36,7 @@ def _possible_finishes(situation: Situation, places: Flags) -> Flags:
         may_enter, may_miss = best_placed_fates(situation, places)
         enters[:, rules.best_place] &= may_enter
         misses[:, rules.best_place] = places[:, rules.best_place] & may_miss
-    earliest, latest = _depths(situation)
+    earliest, latest = situation.depths
     depth = np.arange(rounds + 2)
     possible = enters[..., None] & (depth > entry[..., None])
     possible[..., 0] = misses
@@ -46,16 +46,3 @@ def _possible_finishes(situation: Situation, places: Flags) -> Flags:
             absent = ~np.isin(np.arange(rules.teams), [tie.pair for tie in ties])
             possible &= ~((absent[:, None] & (entry <= index))[..., None] & (depth > index))
     return possible
-
-
-def _depths(situation: Situation) -> tuple[Ints, Ints]:
-    """By team: the least and the greatest depth that real ties allow."""
-    earliest = np.zeros(situation.rules.teams, dtype=np.int32)
-    latest = np.full_like(earliest, len(situation.rounds) + 1)
-    for index, ties in enumerate(situation.rounds):
-        for tie in ties:
-            for team in tie.pair:
-                earliest[team] = index + 1 + (tie.winner == team)
-                if tie.winner not in (None, team):
-                    latest[team] = index + 1
-    return earliest, latest

@@ -36,6 +36,19 @@ class Situation:
     def remaining(self) -> list[Match]:
         return [match for match in self.tally.matches if not match.score]
 
+    @cached_property
+    def depths(self) -> tuple[Ints, Ints]:
+        """By team: the least and the greatest depth in the knockouts that real ties allow."""
+        least = np.zeros(len(self.teams), dtype=np.int32)
+        most = np.full_like(least, len(self.rounds) + 1)
+        for index, ties in enumerate(self.rounds):
+            for tie in ties:
+                for team in tie.pair:
+                    least[team] = index + 1 + (tie.winner == team)
+                    if tie.winner not in (None, team):
+                        most[team] = index + 1
+        return least, most
+
     @property
     def has_stand_in_fixtures(self) -> bool:
         return bool(self.rules.opponents) and any(match.match_id == UNLISTED for match in self.remaining)

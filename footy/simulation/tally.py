@@ -9,7 +9,7 @@ import numpy as np
 from footy.competitions import Format
 from footy.competitions.formats import DEFAULT_TIEBREAKS, Tiebreak
 from footy.simulation.kernel import ranking
-from footy.simulation.kernel.arrays import Flags, Ints
+from footy.simulation.kernel.arrays import Flags, Ints, Shorts
 from footy.simulation.matches import Match
 
 TIER = 2**12  # more than any gap in points
@@ -77,8 +77,8 @@ class Tally:
         ladder = ranking.new_ladder(len(self.group), 1)
         steps = ranking.step_codes(self.rules.tiebreaks if self.rules else DEFAULT_TIEBREAKS)
         reapply = ranking.reapply_code(self.rules.reapply_head_to_head if self.rules else "never")
-        ranking.rank(ladder, self._results, self.group, self.standing[:, None], steps, reapply)
-        return ladder.above[:, 0]
+        ranking.rank(ladder, self._results, self.group, _one_lane(self.standing), steps, reapply)
+        return ladder.above[:, 0].astype(np.int32)
 
     @cached_property
     def worst(self) -> Ints:
@@ -88,15 +88,19 @@ class Tally:
         """Each team's figure for a tie-break that is not head-to-head."""
         ladder = ranking.new_ladder(len(self.group), 1)
         ranking.measure(ladder, self._results, ranking.step_codes([tiebreak])[0])
-        return ladder.values[:, 0]
+        return ladder.values[:, 0].astype(np.int32)
 
     @cached_property
     def _results(self) -> ranking.Results:
         home, away, first, second = self.played_columns
-        totals = (self.figures[name][:, None] for name in ("points", "goals_for", "goals_against"))
+        totals = (_one_lane(self.figures[name]) for name in ("points", "goals_for", "goals_against"))
         return ranking.Results(
             home, away, self.mutual, (first << 8 | second).astype(np.uint16)[:, None], *totals
         )
 
     def _alike(self, values: Ints) -> Flags:
         return (values[:, None] == values) & (self.group[:, None] == self.group)
+
+
+def _one_lane(values: Ints) -> Shorts:
+    return values.astype(np.int16)[:, None]

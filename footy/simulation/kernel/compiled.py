@@ -37,7 +37,7 @@ _building = threading.Lock()
 
 
 def kernel() -> Kernel:
-    """Plays the runs numbered from `first`, which begins a block, up to `stop`. It is compiled at its first call."""
+    """Plays runs `first`, which begins a block, up to `stop`. It is compiled at its first call."""
     with _building:
         return _build()
 
@@ -69,7 +69,7 @@ def _build() -> Kernel:
     for module in _WITH_CODE:
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                # The kernel allocates nothing, so it needs no reference counts, which threads would contend for.
+                # The kernel allocates nothing, so it can do without slow reference counts.
                 register_jitable(_nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
     play_runs = _whole_runs(hashlib.sha256(_SOURCES).hexdigest())
     compile_cached = numba.njit(cache=True, nogil=True, error_model="numpy")

@@ -1,0 +1,174 @@
+import datetime as dt
+import pickle
+
+import pandas as pd
+import pytest
+
+from footy.competitions import Catalogue
+from footy.errors import InputError
+
+DIVISIONS = "E0 E1 E2 E3 EC SC0 SC1 SC2 SC3 D1 D2 I1 I2 SP1 SP2 F1 F2 N1 B1 P1 T1 G1"
+COUNTRIES = "ARG AUT BRA CHN DNK FIN IRL JPN MEX NOR POL ROU RUS SWE SWZ USA"
+BUILT_IN = Catalogue()
+LEAGUE = 'name = "Own"\nkind = "league"\n'
+GROUPS = 'name = "Own"\nkind = "tournament"\n[format]\nteams = 12\ngroups = 3\n'
+
+
+def with_file(home, text, name="own"):
+    (home / "competitions").mkdir(exist_ok=True)
+    (home / "competitions" / f"{name}.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return Catalogue(home)
+
+
+def semi_finals(*ties):
+    return f'{GROUPS}knockout = [{{ stage = "semi-final", ties = {list(ties)} }}, {{ stage = "final" }}]\n'
+
+
+def test_every_built_in_file_is_sound():
+    codes = [competition.sources.football_data for competition in BUILT_IN.all()]
+    assert sorted(filter(None, codes)) == sorted(f"{DIVISIONS} {COUNTRIES}".split())
+    for competition in BUILT_IN.all():
+        competition.check()
+        assert pickle.loads(pickle.dumps(competition)) == competition
+
+
+def test_names_and_codes():
+    assert BUILT_IN.get(" sc0") is BUILT_IN.get("Scottish-Premiership") is BUILT_IN.by_code("espn", "sco.1")
+    assert BUILT_IN.by_code("polymarket_winner", "30615").slug == "world-cup"
+    assert BUILT_IN.by_code("espn", "SC0") is None
+    with pytest.raises(InputError, match="Did you mean premier-league"):
+        BUILT_IN.get("premier league")
+
+
+@pytest.mark.parametrize(
+    ("slug", "day", "season"),
+    [
+        ("premier-league", "2025-08-15", "2025-26"),
+        ("premier-league", "2026-05-24", "2025-26"),
+        ("serie-a", "2020-08-02", "2019-20"),
+        ("scottish-premiership", "2020-08-01", "2020-21"),
+        ("eliteserien", "2025-03-30", "2025"),
+        ("brasileirao", "2021-02-25", "2020"),
+        ("euro", "2021-07-11", "2020"),
+        ("euro", "2028-06-20", "2028"),
+        ("asian-cup", "2028-01-21", "2027"),
+        ("champions-league", "2025-05-31", "2024-25"),
+    ],
+)
+def test_the_season_of_a_day(slug, day, season):
+    assert BUILT_IN.get(slug).season_on(dt.date.fromisoformat(day)) == season
+
+
+def test_rules_vary_by_season():
+    sizes = [
+        BUILT_IN.get("ligue-1").edition(season).format.teams for season in ("2001-02", "2002-03", "2023-24")
+    ]
+    assert sizes == [18, 20, 18]
+    assert BUILT_IN.get("ligue-1").edition("1995-96").format is None
+    assert BUILT_IN.get("world-cup").edition("2030").format.teams == 48
+    scotland = BUILT_IN.get("SC0").edition("2025-26")
+    assert (scotland.format.table_matches, scotland.format.most_meetings_at_one_ground) == (38, 3)
+    assert scotland.sources.openfootball.endswith("/2025-26/sco.1.json")
+
+
+@pytest.mark.parametrize(
+    ("slug", "season", "match", "ground"),
+    [
+        ("premier-league", "2025-26", ("Leeds", "Everton", None, "league"), 1),
+        ("champions-league", "2024-25", ("Arsenal", "Paris SG", None, "semi-final"), 1),
+        ("champions-league", "2024-25", ("Paris SG", "Inter", None, "final"), 0),
+        ("world-cup", "2022", ("Netherlands", "Qatar", None, "group"), -1),
+        ("world-cup", "2022", ("Argentina", "France", "Lusail", "final"), 0),
+        ("world-cup", "2026", ("USA", "Paraguay", "Los Angeles (Inglewood)", "group"), 1),
+        ("world-cup", "2026", ("South Africa", "Canada", "SoFi Stadium, Inglewood", "round-of-32"), 0),
+        ("world-cup", "2026", ("Czechia", "Mexico", None, "group"), -1),
+        ("euro", "2020", ("Italy", "Austria", None, "round-of-16"), 0),
+        ("euro", "2020", ("Italy", "England", None, "final"), -1),
+    ],
+)
+def test_who_is_at_home(slug, season, match, ground):
+    assert BUILT_IN.get(slug).edition(season).ground(*match) == ground
+
+
+@pytest.mark.parametrize(
+    ("slug", "season", "name"),
+    [
+        ("world-cup", "2026", "wc2026"),
+        ("euro", "2020", "euro"),
+        ("euro", "2024", "euro"),
+        ("asian-cup", "2027", "asian_cup"),
+    ],
+)
+def test_best_thirds_go_where_the_published_table_says(shared, slug, season, name):
+    published = pd.read_csv(shared / f"rules/{name}_third_place_allocation.csv")
+    rules = BUILT_IN.get(slug).edition(season).format
+    winners = [first.label for first, second in rules.ties[0] if second.kind == "best"]
+    found = {tuple(f"3{chr(ord('A') + group)}" for group in row) for row in rules.best_placed.values()}
+    assert found == set(published[winners].itertuples(index=False, name=None))
+
+
+def test_four_lines_add_a_deduction_to_a_built_in(tmp_path):
+    text = '\ufeff[[deductions]]\r\nteam = "Leeds"\r\npoints = 3\r\ndate = 2024-01-05\r\n'
+    extended, plain = with_file(tmp_path, text, "premier-league").get("E0"), BUILT_IN.get("E0")
+    own, *others = extended.edition("2023-24").deductions
+    assert (own.team, own.adjustment, tuple(others)) == ("Leeds", -3, plain.edition("2023-24").deductions)
+    assert extended.digest != plain.digest
+
+
+def test_a_home_file_gives_a_built_in_league_a_format_or_new_rules(tmp_path):
+    with_file(tmp_path, "[format]\nteams = 18\n", "eredivisie")
+    catalogue = with_file(tmp_path, '[[changes]]\nfrom = "2030/31"\nteams = 18\n', "premier-league")
+    assert catalogue.get("N1").edition("2025-26").format.table_matches == 34
+    with pytest.raises(InputError, match=r"relegation has place 20 in a table of 18 \(in 2030-31\)"):
+        catalogue.get("E0")
+
+
+def test_a_faulty_file_stops_no_other(tmp_path):
+    catalogue = with_file(tmp_path, "tier = 0", "la-liga")
+    assert {c.slug for c in BUILT_IN.all()} - {c.slug for c in catalogue.all()} == {"la-liga"}
+    assert ["la-liga.toml: tier" in fault for fault in catalogue.faults()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name = ", "is not valid TOML"),
+        (LEAGUE.encode("utf-16"), "is not valid TOML in UTF-8"),
+        pytest.param("#" * 2**21, "larger than", id="too large"),
+        ('kind = "league"', "name: is missing"),
+        (LEAGUE + 'timezon = "UTC"', "timezon: is not a known key"),
+        (LEAGUE + 'timezone = "Mars"', "timezone: 'Mars' is not a time zone"),
+        (LEAGUE + "[format]\nteams = 500", "format.teams: .* less than or equal to 128"),
+        (LEAGUE + "[format]\nteams = 100", "meetings: a team may play at most 130"),
+        (
+            LEAGUE + '[format]\nteams = 4\ntiebreaks = ["goals", "luck"]',
+            r"format.tiebreaks\[2\]: .*'wins'.*'luck'",
+        ),
+        (LEAGUE + '[format]\nteams = 4\nzones = [{name = "down", places = "4-5"}]', "down has place 5"),
+        (LEAGUE + '[format]\nteams = 4\nzones = [{name = "champion", places = 1}]', "already in use"),
+        (LEAGUE + "[format]\nteams = 4\nsplit_after = 4", "split_after: needs"),
+        (
+            LEAGUE + '[format]\nteams = 4\nfrom = "2020"',
+            "split_year: is true, which does not fit season 2020",
+        ),
+        (LEAGUE + "[[changes]]\nteams = 4", r"no \[format\] to change"),
+        (LEAGUE + '[[deductions]]\nteam = "A"\npoints = 3', r"deductions\[1\].date: is missing"),
+        (LEAGUE + '[deductions]\nteam = "A"', "deductions: should be a list"),
+        (LEAGUE + "[seasons.later]", "'later' is not a season"),
+        (GROUPS.replace("12", "13"), "13 teams do not make 3 equal groups"),
+        (GROUPS, "knockout: is needed"),
+        (semi_finals("1A v 1B", "1C - 2A"), r"knockout\[1\].ties: '1C - 2A' is not a tie"),
+        (semi_finals("1A v 1B", "1C v best"), "'best' is not a place"),
+        (semi_finals("1A v 1B", "1C v 1D"), "1D names a group, but there are only 3"),
+        (semi_finals("1A v 1B", "1C v 1A"), r"1A stands for 1 team\(s\) but is used 2"),
+        (semi_finals("1A v 1B", "1C v 5A"), "5A is not a place in a table of 4"),
+        (semi_finals("1A v 1B", "1C v W1"), "cannot take winners"),
+        (semi_finals("1A v 1B", "1C v 2A/B"), "no allocation places the best-placed teams of groups C"),
+        (semi_finals("1A v 1B", "1C v 2A/B/C") + 'allocation = "A B Z"', "allocation Z does not fit"),
+        (semi_finals("1A v 1B", "1C v 2A", "2B v 2C"), "each of the 3 ties before it"),
+        (semi_finals("1A v 1B", "1C v 2A") + '[seasons.2030]\ntie_hosts.final = ["X"]', "hosts: lacks X"),
+    ],
+)
+def test_a_faulty_file_is_named_with_the_key_and_the_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=rf"own\.toml.*{message}"):
+        with_file(tmp_path, text).get("own")

@@ -1,0 +1,213 @@
+"""Rulings, what-ifs, splits and imperfect data."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from footy.errors import CannotForecast, InputError
+from footy.simulation.matches import ruling_faults
+from footy.simulation.simulate import Given, simulate
+from footy.simulation.situation import assess
+from footy.simulation.table import standings
+from tests.support.editions import chances, day, edition, outlook, settled_teams
+
+SPLIT = {"teams": 4, "meetings": 1, "split_after": 2, "zones": [{"name": "top", "places": "1-2"}]}
+LEVEL_AT_SPLIT = ["A 1-0 B", "A 1-0 C", "A 1-0 D", "B 0-0 C", "B 1-0 D", "C 1-0 D"]
+CUP = {
+    "teams": 6,
+    "groups": 2,
+    "meetings": 1,
+    "neutral": True,
+    "knockout": [{"stage": "semi-final", "ties": ["1A v 2B", "1B v 2A"]}, {"stage": "final"}],
+}
+GROUPS = ["A 1-0 B", "A 1-0 C", "B 1-0 C", "D 1-0 E", "D 1-0 F", "E 0-0 F"]
+
+
+def run(evidence, **options):
+    return simulate(evidence, outlook(len(evidence.teams), 0.2), runs=20_000, **options)
+
+
+def order(evidence):
+    return "".join(standings(evidence)["team"])
+
+
+def cup(*matches):
+    return edition(CUP, matches, "tournament")
+
+
+def test_an_award_replaces_a_score_or_supplies_one():
+    awards = [{"home": "a", "away": "B", "score": "0-3", "date": day(1)}]
+    for matches in (["A 2-0 B", "B v A"], ["A v B", "B v A"], ["B v A"]):
+        evidence = edition({"teams": 2}, matches, awards=awards)
+        assert standings(evidence)[["team", "played", "goals_for"]].to_numpy().tolist() == [
+            ["B", 1, 3],
+            ["A", 1, 0],
+        ]
+        assert [match[:2] for match in assess(evidence).remaining] == [(1, 0)]
+
+
+def test_an_award_goes_to_the_nearest_meeting_and_waits_for_its_date():
+    awards = [{"home": "A", "away": "B", "score": "0-3", "date": day(3)}]
+    evidence = edition({"teams": 2, "meetings": 4}, ["A 1-0 B", "B v A", "A 5-0 B"], awards=awards)
+    assert standings(evidence)["goals_for"].tolist() == [3, 1]
+    assert standings(replace(evidence, today=day(2)))["goals_for"].tolist() == [6, 0]
+
+
+def test_a_deduction_reaches_the_forecast():
+    simulation = run(edition({"teams": 2}, deductions=[{"team": "A", "points": -7, "date": day(0)}]))
+    assert simulation.lowest_points == -7
+    assert chances(simulation, "champion") == {"A": 0, "B": 1}
+    assert settled_teams(simulation, "champion") == "AB"
+
+
+def test_a_users_ruling_must_name_a_team_of_the_edition():
+    deduction = {"team": "Aa", "points": 3, "date": day(0), "file": "own.toml"}
+    evidence = edition({"teams": 2}, deductions=[deduction])
+    assert order(evidence) == "AB"
+    assert ruling_faults(evidence)[0].startswith("own.toml: 'Aa' is not a team of Test 2030.")
+    with pytest.raises(CannotForecast, match="'Aa' is not a team"):
+        run(evidence)
+
+
+def test_a_live_table_waits_for_both_head_to_head_matches():
+    rules = {"teams": 3, "tiebreaks": ["head-to-head-points", "goal-difference"]}
+    matches = ["A 1-0 B", "B 5-0 C"]
+    assert order(edition(rules, matches)) == "ABC"
+    assert order(edition(rules | {"head_to_head_needs_all_meetings": True}, matches)) == "BAC"
+
+
+def test_a_table_needs_no_format_and_no_teams():
+    evidence = edition({"teams": 3, "until": "1999"}, ["C 1-0 A", "B 3-0 A"])
+    assert order(evidence) == "BCA"
+    assert standings(replace(evidence, groups={})).empty
+    with pytest.raises(CannotForecast, match="no file for its format"):
+        run(evidence)
+
+
+@pytest.mark.parametrize(
+    ("groups", "cause"),
+    [
+        ({"A": "A"}, "has 6 teams, but its data names 1"),
+        (dict.fromkeys("ABCDEF", ""), "no group for 6 of its teams"),
+        (dict(zip("ABCDEF", "AAAABB", strict=True)), "2 groups of 3, but its data has 4 in A, 2 in B"),
+    ],
+)
+def test_teams_and_groups_must_fit_the_format(groups, cause):
+    with pytest.raises(CannotForecast, match=cause):
+        run(replace(cup(), groups=groups))
+
+
+def test_unlisted_meetings_follow_the_format():
+    evidence = edition({"teams": 2, "meetings": 3, "split_after": None}, ["B 1-0 A"])
+    assert [match[:2] for match in assess(evidence).remaining] == [(0, 1), (1, 0)]
+    overlisted = edition({"teams": 2}, ["A v B", "A 1-0 B", "B 1-0 A"])
+    assert assess(overlisted).remaining == []
+
+
+def test_overdue_and_undated_fixtures_are_still_played():
+    evidence = edition({"teams": 2}, ["A v B", "B v A"])
+    evidence.history.loc[1, "date"] = pd.NaT
+    assert run(replace(evidence, today=day(400))).points[0, 6] > 0
+
+
+def test_a_league_phase_gets_stand_ins_for_missing_fixtures():
+    situation = assess(
+        edition({"teams": 10, "meetings": 1, "opponents": 4}, ["A 1-0 B", "C v A"], "tournament")
+    )
+    pairs = [match.pair for match in situation.tally.matches]
+    assert np.bincount(np.ravel(pairs)).tolist() == [4] * 10
+    assert len(set(pairs)) == 20
+
+
+def test_fixtures_after_a_split_settle_a_tie_at_the_line():
+    open_tie = run(edition(SPLIT, LEVEL_AT_SPLIT))
+    assert chances(open_tie, "top")["C"] == pytest.approx(0.5, abs=0.02)
+    assert settled_teams(open_tie, "top") == "AD"
+    evidence = edition(SPLIT, [*LEVEL_AT_SPLIT, "C v A"])
+    assert order(evidence) == "ACBD"
+    assert chances(run(evidence), "top") == {"A": 1, "B": 0, "C": 1, "D": 0}
+    assert settled_teams(run(evidence), "top") == "ABCD"
+
+
+def test_nobody_leaves_a_half():
+    assert order(edition(SPLIT, [*LEVEL_AT_SPLIT, "C 0-1 A", "B 9-0 D"])) == "ACBD"
+
+
+def test_real_ties_settle_what_lots_decided():
+    assert settled_teams(run(cup(*GROUPS)), "semi_final") == "ABCD"
+    evidence = cup(*GROUPS, "semi-final: F v A")
+    assert order(evidence) == "ABCDFE"
+    assert chances(run(evidence), "semi_final") == {"A": 1, "B": 1, "C": 0, "D": 1, "E": 0, "F": 1}
+    assert settled_teams(run(evidence), "semi_final") == "ABCDEF"
+
+
+def test_real_ties_make_up_for_a_missing_result():
+    simulation = run(cup(*GROUPS[:-1], "semi-final: A v F", "semi-final: D v B", "final: F v B"))
+    assert chances(simulation, "final") == {"A": 0, "B": 1, "C": 0, "D": 0, "E": 0, "F": 1}
+    assert settled_teams(simulation, "champion") == "ACDE"
+
+
+def test_a_tie_that_the_table_rules_out_is_refused():
+    with pytest.raises(CannotForecast, match=r"C has a knockout tie .* that place 3 does not lead to"):
+        run(cup(*GROUPS, "semi-final: C v D"))
+
+
+def test_a_level_tie_without_its_shoot_out_stays_open():
+    simulation = run(cup(*GROUPS, "semi-final: B 1-1 D aet 1-1"))
+    assert chances(simulation, "final")["B"] == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_given_result_equals_a_real_one():
+    rules = {"teams": 3}
+    supposed = run(edition(rules, ["A v B", "B v A"]), given=[Given("B", "A", 2, 0), Given("B", "A", 0, 1)])
+    real = run(edition(rules, ["A 1-0 B", "B 2-0 A"]))
+    assert (supposed.positions == real.positions).all()
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ([Given("A", "Z", 1, 0)], "'Z' is not a team"),
+        ([Given("A", "D", 1, 0)], "no match left"),
+        ([Given("A", "B", 1, 0)] * 2, "no match left"),
+        ([Given("A", "B", 41, 0)], "0 to 40 goals"),
+        ([Given("A", "B", 1, 0)] * 401, "At most 400"),
+    ],
+)
+def test_a_given_result_must_be_possible(given, cause):
+    with pytest.raises(InputError, match=cause):
+        run(cup(), given=given)
+
+
+def test_stakes_are_the_chances_given_each_result():
+    evidence = cup(*GROUPS[:-1], "E v F")
+    stakes = run(evidence, watch=[5, 0, 99]).stakes.set_index(["outcome", "team", "result"])
+    assert set(stakes["match_id"]) == {5}
+    through = stakes["probability"].sort_index()["semi_final", "E"]
+    assert through.to_dict() == pytest.approx({"H": 1, "D": 0.5, "A": 0}, abs=0.03)
+
+
+def test_stakes_of_a_knockout_match():
+    stakes = run(cup(*GROUPS, "semi-final: B v D"), watch=[6]).stakes
+    through = stakes[(stakes["team"] == "B") & (stakes["outcome"] == "final")].set_index("result")[
+        "probability"
+    ]
+    assert through.to_dict() == pytest.approx({"H": 1, "D": 0.5, "A": 0}, abs=0.03)
+
+
+def test_seeded_pairing_gives_the_best_team_the_worst_survivor():
+    knockout = [
+        {"stage": "quarter-final", "ties": ["3 v 6", "4 v 5"]},
+        {"stage": "semi-final", "pairing": "seeded", "ties": ["1 v W1", "2 v W2"]},
+        {"stage": "final"},
+    ]
+    rules = {"teams": 6, "meetings": 0, "seeds": list("ABCDEF"), "knockout": knockout}
+    wins = run(edition(rules, ["quarter-final: C 1-0 F", "quarter-final: D 0-1 E"], "tournament")).wins[1]
+    assert (wins + wins.T)[[0, 1], [4, 2]].tolist() == [1, 1]
+
+
+def test_a_model_that_gives_no_number_is_refused():
+    with pytest.raises(CannotForecast, match="not a number"):
+        simulate(edition({"teams": 2}), outlook([0, np.nan]), runs=1)
