@@ -145,22 +145,20 @@ def _status(event: _Event) -> Status:
 
 
 def _add_result(match: Listing, event: _Event, home: _Side, away: _Side) -> bool:
-    """False where a result cannot be trusted. The score is "0" before a match, so it alone proves nothing."""
+    """False where the score after 90 minutes is missing. An unplayed match's score of "0" is ignored."""
     status = _status(event)
     if status not in ("live", "finished"):
         match.status = status
         return True
     if home.score is None or away.score is None:
         return False
-    total = goals = home.score, away.score
+    match.status, match.goals = status, (home.score, away.score)
     if status == "finished" and event.status in _AFTER_EXTRA_TIME:
-        if _goals_by(event, home, away, math.inf) != total:
-            return False
-        goals, match.extra_time = _goals_by(event, home, away, _NINETY_MINUTES), total
+        match.extra_time, complete = match.goals, _goals_by(event, home, away, math.inf) == match.goals
+        match.goals = _goals_by(event, home, away, _NINETY_MINUTES) if complete else None
         if home.shoot_out is not None and away.shoot_out is not None and home.shoot_out != away.shoot_out:
             match.penalties = home.shoot_out, away.shoot_out
-    match.status, match.goals = status, goals
-    return True
+    return match.goals is not None
 
 
 def _goals_by(event: _Event, home: _Side, away: _Side, seconds: float) -> Score:

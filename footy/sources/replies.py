@@ -10,7 +10,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StringCons
 
 from footy.competitions import Competition
 from footy.errors import InputError
-from footy.limits import MOST_GOALS, MOST_ROWS
+from footy.limits import MOST_GOALS, MOST_JSON_VALUES
 from footy.records import Batch, Listing, SetAside
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -43,6 +43,8 @@ def json_mentions(data: bytes, *keys: str) -> bool:
 def load_json(data: bytes) -> Any:
     if not is_json(data):
         raise InputError("It is empty." if not data.strip() else "It is not JSON.")
+    if data.count(b",") > MOST_JSON_VALUES:
+        raise InputError(f"It has more than {MOST_JSON_VALUES:,} values, far more than any real reply.")
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -57,8 +59,6 @@ def validated(model: type[Model], raw: Any) -> Model:
 
 
 def sound_items(model: type[Model], items: Sequence[Any], batch: Batch, noun: str) -> list[Model]:
-    if len(items) > MOST_ROWS:
-        raise InputError(f"It lists more than {MOST_ROWS:,} items.")
     sound, faulty = [], []
     for number, raw in enumerate(items, 1):
         try:
@@ -79,5 +79,5 @@ def listing_at(competition: Competition, home: str, away: str, kickoff: dt.datet
 
 
 def _first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
+    fault = error.errors(include_url=False, include_context=False, include_input=False)[0]
     return f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}"

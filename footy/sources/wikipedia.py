@@ -26,6 +26,7 @@ from footy.stages import Stage
 # Pages are edited during play. This covers extra time, a shoot-out and a long delay.
 FINAL_AFTER = dt.timedelta(hours=4)
 _SHORTEST_MATCH = dt.timedelta(minutes=105)
+_MOST_BOXES = 500
 
 _SCORE = re.compile(r"(\d{1,3}) ?[–−-] ?(\d{1,3})")
 _MINUTE = re.compile(r"(\d{1,3})(?: ?\+ ?\d\d?)? ?['′’]")
@@ -58,6 +59,10 @@ def parse(data: bytes, hints: Hints) -> Batch:
         clutter.extract()
     title = _text(soup, "#firstHeading") or _text(soup, "title").removesuffix(" - Wikipedia")
     boxes = list(_boxes(soup, title))
+    if len(boxes) > _MOST_BOXES:
+        raise InputError(f"It has more than {_MOST_BOXES} match boxes, far more than any tournament.")
+    for box, _ in reversed(boxes):
+        box.extract()  # an unclosed box would otherwise hold all the later ones
     if not any(_text(box, ".fhome") and _text(box, ".fscore") and _day(box) for box, _ in boxes):
         raise InputError("It has no match boxes in the layout that footy knows.")
     competition = hints.need_competition(competition_titled(hints.catalogue, _ARTICLE_PART.sub("", title)))
@@ -151,10 +156,10 @@ def _add_result(match: Listing, box: Tag, day: dt.date, page: _Page) -> None:
     if saved_in_play or page.read_at < latest + FINAL_AFTER:
         match.status, match.goals = "live", score
         return
-    goals, extra_time = (_after_90_minutes(box, score), score) if "a.e.t" in text else (score, None)
-    match.status, match.goals, match.extra_time = "finished", goals, extra_time
     shoot_out = _score(_text(box, "tr.fgoals > th"))
     match.penalties = shoot_out if shoot_out and shoot_out[0] != shoot_out[1] else None
+    match.status, match.extra_time = "finished", score if "a.e.t" in text else None
+    match.goals = _after_90_minutes(box, score) if match.extra_time else score
 
 
 def _score(text: str) -> Score | None:

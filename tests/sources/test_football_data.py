@@ -201,6 +201,7 @@ RESAVED = {
     "American dates": lambda rows: as_csv(with_dates(rows, lambda d: f"{d.month}/{d.day}/{d.year}")).encode(),
     "named months": lambda rows: as_csv(with_dates(rows, lambda day: f"{day:%d-%b-%y}")).encode(),
     "upper-case header": lambda rows: as_csv([[cell.upper() for cell in rows[0]], *rows[1:]]).encode(),
+    "spaced header": lambda rows: as_csv(rows).replace("Team", " Team").encode(),
     "title rows": lambda rows: as_csv([["Scottish results"], [], *rows]).encode(),
     "no last line break": lambda rows: as_csv(rows).rstrip().encode(),
     "workbook": as_workbook,

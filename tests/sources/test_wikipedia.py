@@ -69,7 +69,7 @@ def test_a_win_in_extra_time(read_saved):
 
 def test_a_90_minute_score_is_not_guessed(read_saved):
     batch = read_saved(page(home_goals="Olmo 51'"))
-    assert batch.listings[0].goals is None
+    assert (batch.listings[0].goals, batch.listings[0].extra_time) == (None, (2, 1))
     assert "do not add up" in batch.set_aside[0].reason
 
 

@@ -53,8 +53,12 @@ def find_tables(data: bytes) -> list[Table]:
     return tables
 
 
+def _name(header: str) -> str:
+    return header.lower().replace(" ", "").replace("_", "")
+
+
 def _is_header(row: list[str]) -> bool:
-    names = {cell.lower() for cell in row}
+    names = {_name(cell) for cell in row[:_MOST_COLUMNS]}
     if {"country", "league", "date", "home", "away"} <= names:
         return bool({"res", "avgch", "avgh"} & names)
     teams = {"hometeam", "awayteam"} <= names or {"ht", "at"} <= names
@@ -92,7 +96,7 @@ def _table(grid: Grid, header_index: int) -> Table:
 
 
 def _columns(header: list[str]) -> dict[str, int]:
-    names = [_SYNONYMS.get(cell.lower(), cell.lower()) for cell in header]
+    names = [_SYNONYMS.get(name, name) for name in map(_name, header)]
     for index in range(len(names) - 2):
         if names[index] and names[index] == names[index + 1] == names[index + 2]:  # "LB,LB,LB"
             names[index : index + 3] = [names[index] + outcome for outcome in "hda"]

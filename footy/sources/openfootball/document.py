@@ -118,9 +118,9 @@ def _add_listing(batch: Batch, match: _Match, competition: Competition, season: 
     listing.status = _STATUSES.get((match.status or "").lower(), "scheduled")
     if listing.status == "scheduled":
         listing.goals, listing.extra_time = _scores(match)
-    if listing.goals:
+    if listing.goals or listing.extra_time:
         listing.status, listing.penalties = "finished", match.score.p
-    elif match.score.et and listing.status == "scheduled":
+    if listing.extra_time and not listing.goals:
         batch.set_aside.append(SetAside(competition.slug, season, item, "it has no score after 90 minutes"))
     if listing.penalties and listing.penalties[0] == listing.penalties[1]:
         listing.penalties = None

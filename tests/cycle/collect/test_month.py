@@ -21,20 +21,21 @@ EPL_ODDS = "/v4/sports/soccer_epl/odds/"
 
 def run_month(bench):
     """When each path was asked for. The clock skips the minutes in which nothing is due."""
-    workspace, now, asked = Workspace(), START, defaultdict(list)
-    while now < END:
-        bench.set_clock(now)
+    workspace, asked = Workspace(), defaultdict(list)
+    bench.set_clock(START)
+    while True:
         with workspace.store.inspecting() as connection:
-            due = {
-                each.source: each.next_due for each in source_statuses(workspace, connection) if each.next_due
-            }
-        for source in (source for source in due if due[source] <= now):
+            statuses = [each for each in source_statuses(workspace, connection) if each.next_due]
+        now = max(workspace.now(), min(each.next_due for each in statuses))
+        if now >= END:
+            return asked
+        bench.set_clock(now)
+        for source in (each.source for each in statuses if each.next_due <= now):
             bench.server.seen.clear()
             assert collect(workspace, source).error is None
+            assert bench.server.seen
             for path in bench.server.paths:
                 asked[path].append(now)
-        now = max(now + dt.timedelta(minutes=1), min(due.values()))
-    return asked
 
 
 def test_a_month_of_the_default_leagues(shared, bench):
