@@ -26,6 +26,16 @@ class SourceStatus:
     stale: bool  # something is a day overdue, or has failed for a day, or nothing has ever come
     next_due: dt.datetime | None
 
+    @property
+    def state(self) -> str:
+        if not self.enabled:
+            return "off"
+        if not self.in_use:
+            return "not needed"
+        if self.error:
+            return "failing"
+        return "stale" if self.stale else "ok" if self.last_success else "waiting"
+
 
 def source_statuses(workspace: Workspace, connection: Connection) -> list[SourceStatus]:
     return [_status(situation) for situation in survey(workspace, connection, SOURCES)]

@@ -89,10 +89,11 @@ def test_a_file_that_the_store_refuses_holds_up_no_other(bench, monkeypatch):
 
 def test_data_goes_stale_when_nothing_collects_it(bench):
     bench.follow_only("scottish-premiership", since="2025-26")
+    assert (bench.status().state, bench.status("wikipedia").state) == ("waiting", "not needed")
     bench.collect()
-    assert (bench.status().stale, bench.status().next_due) == (False, utc("2026-04-28T16:00"))
+    assert (bench.status().state, bench.status().next_due) == ("ok", utc("2026-04-28T16:00"))
     bench.wait(days=6)
-    assert bench.status().stale
+    assert bench.status().state == "stale"
 
 
 def test_the_record_of_runs_is_bounded(bench, dead_url, monkeypatch):
