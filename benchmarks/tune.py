@@ -28,6 +28,8 @@ WARM_UP, FIRST, RECENT, LAST = "2009-10", "2012-13", "2018-19", "2022-23"
 STEPS = 3
 EARLY = [column for column in ODDS_COLUMNS if column.startswith("early")]
 SHOTS = [column for column in RESULT_COLUMNS if "shots" in column]
+# Only the ratios of the filter's variances matter to a match forecast, so one of them is held.
+HELD = ["reading.play_noise", "horizon."]
 LEANS = ["supremacy.lean_turnover", "supremacy.news_lean", "supremacy.luck_lean"]  # the first turns all off
 
 
@@ -128,7 +130,7 @@ def tune_odds_ratings(leagues, stages):
 
     values = flatten(TUNED)
     if "market" in stages:
-        names = [name for name in values if values[name] and name not in LEANS and "horizon" not in name]
+        names = [name for name in values if values[name] and not name.startswith((*LEANS, *HELD))]
         closing = np.concatenate([closing_chances(division) for division in divisions])
         values |= fit(lambda trial: forecast(trial | {LEANS[0]: 0}), values, names, closing, weight)
     if "results" in stages:

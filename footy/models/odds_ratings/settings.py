@@ -32,97 +32,97 @@ class Dynamics(NamedTuple):
 class Summer(NamedTuple):
     """What a new season starts from."""
 
-    final_weight: float = 0.634  # of last season's final level
-    average_weight: float = 0.178  # of its average level
-    memory_weight: float = 0.194  # of the seasons before
-    stayed_sd: float = 0.0209
-    stayed_doubt: float = 0.0935
-    promoted_base: float = -0.0384
-    promoted_by_foot: float = 0.678  # weight of the level of the division's weakest quarter
+    final_weight: float = 0.629  # of last season's final level
+    average_weight: float = 0.182  # of its average level
+    memory_weight: float = 0.193  # of the seasons before
+    stayed_sd: float = 0.0199
+    stayed_doubt: float = 0.0913
+    promoted_base: float = -0.0403
+    promoted_by_foot: float = 0.673  # weight of the level of the division's weakest quarter
     promoted_known_base: float = -0.167
-    promoted_by_level: float = 0.74  # weight of its level in the division below
-    promoted_by_memory: float = 0.466
-    promoted_lower_base: float = 0.0777  # more where the division is not the top one
-    relegated_base: float = 0.115
-    relegated_known_base: float = 0.126
-    relegated_by_level: float = 0.473
-    moved_sd: float = 0.0748
-    moved_doubt: float = 0.107
-    venue_kept: float = 0.818
-    pace_kept: float = 0.825
-    pace_sd: float = 0.0649
+    promoted_by_level: float = 0.738  # weight of its level in the division below
+    promoted_by_memory: float = 0.471
+    promoted_lower_base: float = 0.0775  # more where the division is not the top one
+    relegated_base: float = 0.117
+    relegated_known_base: float = 0.122
+    relegated_by_level: float = 0.459
+    moved_sd: float = 0.066
+    moved_doubt: float = 0.105
+    venue_kept: float = 0.822
+    pace_kept: float = 0.827
+    pace_sd: float = 0.0661
 
 
 class Stakes(NamedTuple):
     """Who has nothing to play for near the end of a season."""
 
-    rounds: float = 5.17  # over which it builds up
-    reach: float = 1.75  # the points within which a line in the table matters, with one match left
-    reach_growth: float = 0.69  # its power of the matches left
-    prize: float = 2.65  # weight of the title, or of automatic promotion
-    chase: float = 0.637  # of each line among the leading places
-    chase_share: float = 0.354  # the share of places that lead
-    drop: float = 3.01
-    drop_share: float = 0.146
-    drop_width: float = 0.478
+    rounds: float = 5.11  # over which it builds up
+    reach: float = 1.76  # the points within which a line in the table matters, with one match left
+    reach_growth: float = 0.681  # its power of the matches left
+    prize: float = 2.66  # weight of the title, or of automatic promotion
+    chase: float = 0.632  # of each line among the leading places
+    chase_share: float = 0.355  # the share of places that lead
+    drop: float = 2.98
+    drop_share: float = 0.147
+    drop_width: float = 0.492
 
 
 class Reading(NamedTuple):
     """How prices and match figures become measurements, and ratings a forecast."""
 
-    early_weight: float = 0.182  # the share of the move from early to closing price that is not kept
-    totals_weight: float = 0.194  # of the over/under price in pace; the rest is the price of the draw
-    result_weight: float = 0.151  # of who won, beside the margin
-    play_weight: float = 0.474  # of shots, beside the score
-    on_target_weight: float = 0.241  # of shots on target, beside all shots
-    play_noise: float = 0.519
-    score_noise: float = 0.742
-    pace_noise: float = 0.817
-    mismatch_pace: float = 0.252  # by supremacy squared
-    favourite_pace: float = 0.0765  # by its size
+    early_weight: float = 0.18  # the share of the move from early to closing price that is not kept
+    totals_weight: float = 0.188  # of the over/under price in pace; the rest is the price of the draw
+    result_weight: float = 0.146  # of who won, beside the margin
+    play_weight: float = 0.468  # of shots, beside the score
+    on_target_weight: float = 0.246  # of shots on target, beside all shots
+    play_noise: float = 0.5
+    score_noise: float = 0.719
+    pace_noise: float = 0.829
+    mismatch_pace: float = 0.255  # by supremacy squared
+    favourite_pace: float = 0.0747  # by its size
 
 
 class Horizon(NamedTuple):
     """From today's ratings to the rest of a season."""
 
-    level_kept: float = 0.984
-    form_kept: float = 0.139
-    spread: float = 0.967  # as a multiple of the filter's own uncertainty
-    drift: float = 0.0113  # goals in a day
+    level_kept: float = 0.983
+    form_kept: float = 0.0999
+    spread: float = 0.931  # as a multiple of the filter's own uncertainty
+    drift: float = 0.015  # goals in a day
 
 
 class Settings(NamedTuple):
     supremacy: Dynamics = Dynamics(
-        form_size=0.0198,
-        form_decay=0.0242,
-        late_form=1.7,
-        league_sd=0.0237,
-        league_drift=0.00108,
-        idle_effect=-0.318,
-        idle_sd=0.05,
-        idle_kept=0.7,
-        price_noise=0.0234,
-        outlier_noise=0.0557,
-        settling_drift=0.0416,
-        doubt_drift=0.0034,
-        venue_sd=0.00382,
-        form_gain=0.015,
-        news_lean=0.7,
-        luck_lean=-0.044,
-        lean_turnover=0.2,
+        form_size=0.0161,
+        form_decay=0.0267,
+        late_form=1.75,
+        league_sd=0.0216,
+        league_drift=0.000949,
+        idle_effect=-0.323,
+        idle_sd=0.0349,
+        idle_kept=0.691,
+        price_noise=0.021,
+        outlier_noise=0.0378,
+        settling_drift=0.0368,
+        doubt_drift=0.00338,
+        venue_sd=0.00334,
+        form_gain=0.0139,
+        news_lean=0.905,
+        luck_lean=-0.0565,
+        lean_turnover=0.133,
     )
     pace: Dynamics = Dynamics(
-        form_size=0.0451,
-        form_decay=0.0117,
-        late_form=2.93,
-        league_sd=0.0488,
-        league_drift=0.00517,
-        idle_effect=0.116,
-        idle_sd=0.05,
-        idle_kept=0.7,
-        price_noise=0.0764,
-        outlier_noise=0.0909,
-        level_drift=0.00426,
+        form_size=0.0485,
+        form_decay=0.0111,
+        late_form=2.15,
+        league_sd=0.0469,
+        league_drift=0.00524,
+        idle_effect=0.135,
+        idle_sd=0.0351,
+        idle_kept=0.821,
+        price_noise=0.0796,
+        outlier_noise=0.0794,
+        level_drift=0.00428,
     )
     summer: Summer = Summer()
     stakes: Stakes = Stakes()
