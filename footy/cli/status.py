@@ -2,15 +2,11 @@
 
 import datetime as dt
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import typer
 
 from footy.cli.options import Format, open_workspace
 from footy.cli.output import say, show, show_frame
-
-if TYPE_CHECKING:
-    from footy.cycle.collect.status import SourceStatus
 
 
 def competitions(output: Format = "table") -> None:
@@ -31,10 +27,10 @@ def status(output: Format = "table") -> None:
     workspace = open_workspace()
     report = status_report(workspace)
     if output == "table":
-        rows = [[s.source, _state(s), _minute(s.last_success), _minute(s.next_due)] for s in report.sources]
+        rows = [[s.source, s.state, _minute(s.last_success), _minute(s.next_due)] for s in report.sources]
         show(["source", "state", "last answer (UTC)", "next due"], rows, output)
     else:
-        records = [asdict(source) for source in report.sources]
+        records = [asdict(source) | {"state": source.state} for source in report.sources]
         show(list(records[0]), [list(record.values()) for record in records], output)
     say(f"\nHome: {workspace.home}. The service is {'running' if report.service.running else 'not running'}.")
     for source in report.sources:
@@ -45,16 +41,6 @@ def status(output: Format = "table") -> None:
     for problem in report.problems:
         say(f"Problem: {problem}")
     raise typer.Exit(1 if report.problems else 0)
-
-
-def _state(source: "SourceStatus") -> str:
-    if not source.enabled:
-        return "off"
-    if not source.in_use:
-        return "not needed"
-    return (
-        "failing" if source.error else "stale" if source.stale else "ok" if source.last_success else "waiting"
-    )
 
 
 def _minute(moment: dt.datetime | None) -> str | None:
