@@ -9,6 +9,8 @@ from footy.evidence import Evidence
 from footy.outlook import Floats
 from footy.scoring.margins import remove_margin
 
+PRICES = ["price_home", "price_draw", "price_away"]
+
 # A list that stops short is taken to go on, with each further team this much as likely as the one before.
 _TAIL_RATIO = 0.8
 _FRESH_FOR = pd.Timedelta(days=3)
@@ -24,14 +26,14 @@ class Books:
     def chances(self, contenders: np.ndarray, method: str) -> Floats:
         """The bookmakers' mean, without margin, among `contenders`. NaN for a team that none prices."""
         prices = self.prices[:, contenders]
-        listed = np.isfinite(prices)
         # A bookmaker with a single contender left says nothing of the others.
-        fair = np.array([_fair(book, method) for book in prices[listed.sum(axis=1) > 1]]).reshape(
-            -1, prices.shape[1]
+        fair = [_fair(book, method) for book in prices if np.isfinite(book).sum() > 1]
+        return (
+            pd.DataFrame(fair, columns=np.flatnonzero(contenders))
+            .mean()
+            .reindex(range(len(contenders)))
+            .to_numpy(float)
         )
-        chances = np.full(len(contenders), np.nan)
-        chances[contenders] = pd.DataFrame(fair).mean().to_numpy()
-        return chances
 
 
 def latest_books(
@@ -68,11 +70,12 @@ def opening(evidence: Evidence) -> pd.Timestamp | None:
 
 
 def last_prices(evidence: Evidence, before: pd.Timestamp | None) -> pd.DataFrame:
-    """Each match's last 1x2 row of `Evidence.prices` before a time, by match_id."""
+    """Each match's last 1x2 prices before a time, by match_id: taken_at and PRICES."""
     prices = evidence.prices[evidence.prices["market"] == "1x2"]
     if before is not None:
         prices = prices[prices["taken_at"] < before]
-    return prices.drop_duplicates("match_id", keep="last").set_index("match_id")
+    last = prices.drop_duplicates("match_id", keep="last").set_index("match_id")
+    return last[["home", "draw", "away"]].set_axis(PRICES, axis=1).assign(taken_at=last["taken_at"])
 
 
 def _fair(book: Floats, method: str) -> Floats:

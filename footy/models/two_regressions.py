@@ -16,7 +16,7 @@ from footy.evidence import Evidence
 from footy.models import davidson
 from footy.models.goals import expected_goals
 from footy.models.ties import knockout_legs
-from footy.models.tournament_odds import Books, last_prices, latest_books, opening
+from footy.models.tournament_odds import PRICES, Books, last_prices, latest_books, opening
 from footy.outlook import MATCH_FORECAST_COLUMNS, Floats, Outlook
 from footy.scoring.margins import remove_margin
 from footy.stages import TABLE_STAGES
@@ -84,20 +84,20 @@ def outlook(evidence: Evidence) -> Outlook:
 def fit(evidence: Evidence) -> Fit:
     begins = opening(evidence)
     group_matches = evidence.matches[evidence.matches["stage"].isin(TABLE_STAGES)].set_index("match_id")
-    priced = group_matches[["home", "away"]].join(last_prices(evidence, begins), how="inner", lsuffix="_team")
+    priced = group_matches[["home", "away"]].join(last_prices(evidence, begins), how="inner")
     winner, finalist = (latest_books(evidence, market, begins) for market in ("winner", "reach-final"))
     if priced.empty or winner is None or finalist is None:
         has = {"match": not priced.empty, "winner": winner, "reach-final": finalist}
         raise _cannot(evidence, _no_market([market for market, found in has.items() if not found]))
 
-    chances = remove_margin(priced[["home", "draw", "away"]], "proportional")
+    chances = remove_margin(priced[PRICES], "proportional")
     home, draw, away = np.log(chances).T
     rating = _within_groups(evidence, priced, home - away)
     offset, cutoff, anchors = _between_groups(evidence, rating, winner, finalist)
     strength = pd.Series(rating + offset, index=evidence.teams)
     strength -= strength.mean()
     # With the draw level nu that the odds show, P(draw) / sqrt(P(home) P(away)) is nu between average teams.
-    level = (strength[priced["home_team"]].to_numpy() + strength[priced["away_team"]].to_numpy()) / 6
+    level = (strength[priced["home"]].to_numpy() + strength[priced["away"]].to_numpy()) / 6
     conditions = davidson.Conditions(0.0, float(np.mean(draw - (home + away) / 2 + level)))
     return Fit(strength, pd.DataFrame(chances, index=priced.index), conditions, cutoff, anchors)
 
@@ -110,11 +110,12 @@ def _within_groups(evidence: Evidence, priced: pd.DataFrame, log_odds: Floats) -
     """Least squares. Of its many solutions, this is the one that centres each group on zero."""
     teams, groups = pd.Index(evidence.teams), np.array(list(evidence.groups.values()))
     each = np.eye(len(teams))
-    design = each[teams.get_indexer(priced["home_team"])] - each[teams.get_indexer(priced["away_team"])]
+    design = each[teams.get_indexer(priced["home"])] - each[teams.get_indexer(priced["away"])]
     for group in np.unique(groups):
         if np.linalg.matrix_rank(design[:, groups == group]) < (groups == group).sum() - 1:
-            named = f"group {group}" if group else "the league phase"
-            raise _cannot(evidence, f"the pre-tournament match odds do not link all the teams of {named}.")
+            raise _cannot(
+                evidence, f"the pre-tournament match odds do not link all the teams of {_named(group)}."
+            )
     return np.linalg.lstsq(design, log_odds)[0]
 
 
@@ -148,20 +149,23 @@ def _default_cutoff(teams: pd.DataFrame, usable: pd.DataFrame) -> float:
 
 def _no_market(markets: list[str]) -> str:
     return (
-        f"it has no {' or '.join(markets)} odds from before the first match. "
+        f"it has no {' odds, no '.join(markets)} odds from before the first match. "
         f"Load them with `footy import FILE --market {markets[0]} --taken-at TIME`."
     )
 
 
 def _no_anchor(group: str, usable: pd.DataFrame, cutoff: float) -> str:
     prices = usable.loc[usable["group"] == group, "price"]
-    named = f"group {group}" if group else "the league phase"
     if prices.empty:
-        return f"{named} has no anchor team: none has both a winner price and a shorter reach-final price."
+        return f"{_named(group)} has no anchor team, which needs both winner and reach-final odds."
     return (
-        f"{named} has no anchor team, since its favourite's winner odds of {prices.min():g} are past "
+        f"{_named(group)} has no anchor team, since its favourite's winner odds of {prices.min():g} are past "
         f"the cut-off of {cutoff:g}. Raise or remove winner_cutoff in the competition's file."
     )
+
+
+def _named(group: str) -> str:
+    return f"group {group}" if group else "the league phase"
 
 
 def _cannot(evidence: Evidence, reason: str) -> CannotForecast:

@@ -1,5 +1,6 @@
 """The backtest: blind forecasts of stored seasons, scored beside the market."""
 
+import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -54,7 +55,7 @@ def backtest_report(
     names = {competition: _models(competition, models) for competition in chosen}
     scores, total = Scores(), sum(map(len, names.values()))
     with workspace.store.reading() as connection:
-        wanted = {competition: _seasons(connection, competition, *years) for competition in chosen}
+        wanted = {c: _seasons(connection, c, workspace.today(c), *years) for c in chosen}
         jobs = (
             job
             for c in chosen
@@ -87,10 +88,14 @@ def _models(competition: Competition, named: Sequence[str] | None) -> list[str]:
 
 
 def _seasons(
-    connection: Connection, competition: Competition, first: int | None, last: int | None
+    connection: Connection, competition: Competition, today: dt.date, first: int | None, last: int | None
 ) -> list[str]:
     played = [
-        e.season for e in stored_editions(connection) if e.competition == competition.slug and e.last_result
+        edition.season
+        for edition in stored_editions(connection)
+        if edition.competition == competition.slug and edition.last_result
+        # A replayed clock can stand before seasons that the store already has.
+        if edition.last_result <= today or edition.season <= competition.season_on(today)
     ]
     if not played:
         raise InputError(
@@ -124,9 +129,11 @@ def _jobs(
 
 def _report(scores: Scores, shown: dict[str, list[str]], whole_seasons: bool) -> Backtest:
     notes = tuple(dict.fromkeys(scores.problems))
-    if not any(map(len, scores.matches)) or (whole_seasons and not scores.seasons):
-        raise CannotForecast(" ".join(notes) or "No match of those seasons has been played yet.")
+    if not scores.matches or (whole_seasons and not scores.seasons):
+        raise CannotForecast(" ".join(notes))
     scored = pd.concat(scores.matches, ignore_index=True)
+    if scored.empty:
+        raise InputError("No match of those seasons has been played yet.")
     is_shown = [
         model in shown[slug] for slug, model in zip(scored["competition"], scored["model"], strict=True)
     ]

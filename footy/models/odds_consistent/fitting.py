@@ -1,6 +1,5 @@
 """The ratings at any time, from the news and the latest winner odds before it."""
 
-from bisect import bisect_left
 from contextlib import suppress
 from copy import deepcopy
 
@@ -25,17 +24,14 @@ class Fitter:
 
     def before(self, time: pd.Timestamp | None) -> Ratings:
         """No `time` means everything. The answer holds until the next call."""
-        items = self._news.items
-        known = len(items) if time is None else bisect_left(items, time, key=lambda item: item.at)
+        known = self._news.count_before(time)
         if books := latest_books(self._evidence, "winner", time, self._news.ends):
             # Winner odds hold until the next match ends, so they are weighed against all news until then.
             outdated = self._news.ends[self._news.ends > books.taken_at].min()
-            held = (
-                known if pd.isna(outdated) else min(known, bisect_left(items, outdated, key=lambda i: i.at))
-            )
+            held = min(known, self._news.count_before(outdated))
             if self._matched != (books.taken_at, held):
                 self._match(books, held)
-        self._ratings.catch_up(items, known)
+        self._ratings.catch_up(self._news.items, known)
         return self._ratings
 
     def _match(self, books: Books, held: int) -> None:
@@ -43,6 +39,5 @@ class Fitter:
         self._ratings, self._matched, self.books = deepcopy(self._without_books), (books.taken_at, held), None
         # With no format or with teams missing there is nothing to simulate, but matches can be forecast.
         with suppress(CannotForecast):
-            self.books = (
-                books if match_winner_odds(self._ratings, self._evidence, self._news, books) else None
-            )
+            if match_winner_odds(self._ratings, self._evidence, self._news, books):
+                self.books = books

@@ -6,7 +6,9 @@ uses the same random numbers.
 """
 
 import datetime as dt
+from copy import deepcopy
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from footy.models.odds_consistent.news import Fixture, News
 from footy.models.odds_consistent.ratings import DAILY_DRIFT_SD, Ratings
 from footy.models.tournament_odds import Books
 from footy.outlook import Floats, Outlook
+from footy.simulation.result import Simulation
 from footy.simulation.simulate import simulate
 
 _RUNS_BY_ROUND = (4_000, 4_000, 8_000, 16_000, 64_000)
@@ -23,35 +26,32 @@ _SEED = 2010
 # Bookmakers stop lengthening a no-hoper's odds, so chances are compared only after this is added to both.
 FLOOR = 0.0005
 # The standard deviation of a log chance p is this over the square root of p.
-NOISE = 0.01
+NOISE = 0.012
 _LOGIT_PER_TILT = 1.5  # in a tie of one match
-_MOST_STEP = 1.0
 
 
 def match_winner_odds(ratings: Ratings, evidence: Evidence, news: News, books: Books) -> bool:
     """Moves `ratings`, which must be as of when the odds were taken. False if the odds say nothing."""
-    then, teams = _as_when_taken(evidence, news, books), len(evidence.teams)
+    then = _as_when_taken(evidence, news, books)
+
+    def play(runs: int) -> Simulation:
+        return simulate(then, as_outlook(ratings, then, news), runs=runs, seed=_SEED)
+
     ratings.wait_until(books.taken_at)
-    first = simulate(then, as_outlook(ratings, then, news), runs=_RUNS_BY_ROUND[0], seed=_SEED)
-    title, contenders = first.chances["champion"], ~first.settled["champion"]
-    market = books.chances(contenders, "power") if contenders.any() else np.full(teams, np.nan)
+    first = play(_RUNS_BY_ROUND[0])
+    contenders = ~first.settled["champion"]
+    market = books.chances(contenders, "power")[contenders]
     if np.isnan(market).all():
         return False
-    wanted, variance = _observation(market, contenders)
-    belief, prior = ratings.tilt, ratings.tilt.mean.copy()
-    design = np.zeros((contenders.sum(), len(prior)))
-    for runs in (*_RUNS_BY_ROUND[1:], None):
-        reached = np.log(title[contenders] + FLOOR)
+    wanted, variance = _observation(market)
+    prior = ratings.tilt
+    design = np.zeros((len(wanted), len(prior.mean)))
+    for simulation in chain([first], map(play, _RUNS_BY_ROUND[1:])):
+        reached = np.log(simulation.chances["champion"][contenders] + FLOOR)
         design[:, np.flatnonzero(contenders)] = _slopes(np.exp((reached + wanted) / 2), then)
-        surprise = wanted - reached + design @ (belief.mean - prior)
-        if runs is None:
-            break
-        belief.mean += np.clip(
-            prior + belief.gain(design, variance) @ surprise - belief.mean, -_MOST_STEP, _MOST_STEP
-        )
-        title = simulate(then, as_outlook(ratings, then, news), runs=runs, seed=_SEED).chances["champion"]
-    belief.mean = prior
-    belief.observe(design, surprise, variance)
+        surprise = wanted - reached + design @ (ratings.tilt.mean - prior.mean)
+        ratings.tilt = deepcopy(prior)
+        ratings.tilt.observe(design, surprise, variance)
     return True
 
 
@@ -77,9 +77,8 @@ def _as_when_taken(evidence: Evidence, news: News, books: Books) -> Evidence:
     return replace(replace(evidence, history=history).as_of(day + dt.timedelta(days=1)), today=day)
 
 
-def _observation(market: Floats, contenders: np.ndarray) -> tuple[Floats, Floats]:
+def _observation(market: Floats) -> tuple[Floats, Floats]:
     """The contenders' log chances and their variances. Unpriced teams share what is left, loosely."""
-    market = market[contenders]
     unpriced = np.isnan(market)
     market[unpriced] = max(1 - np.nansum(market), 0) / max(unpriced.sum(), 1)
     market = market / market.sum() + FLOOR

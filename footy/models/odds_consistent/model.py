@@ -9,9 +9,9 @@ import pandas as pd
 
 from footy.errors import CannotForecast
 from footy.evidence import Evidence
+from footy.models.match_chances import result_chances, tie_chance
 from footy.models.odds_consistent.fitting import Fitter
 from footy.models.odds_consistent.inversion import as_outlook
-from footy.models.odds_consistent.match_chances import result_chances, tie_chance
 from footy.models.odds_consistent.news import News, gather
 from footy.models.odds_consistent.note import describe
 from footy.models.odds_consistent.ratings import Ratings
@@ -29,7 +29,9 @@ def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
     legs = knockout_legs(matches, evidence.competition.edition(evidence.season).format)
     rows: list[tuple] = []
     for day, todays in matches[matches["date"] >= pd.Timestamp(since)].groupby("date"):
-        ratings = fitter.before(evidence.midnight(day.date()))
+        dawn = evidence.midnight(day.date())
+        ratings = fitter.before(dawn)
+        ratings.wait_until(dawn)
         rows += _forecasts(evidence, news, ratings, todays, legs[legs["whole"]])
     return pd.DataFrame(rows, columns=MATCH_FORECAST_COLUMNS)
 
@@ -40,6 +42,8 @@ def outlook(evidence: Evidence) -> Outlook:
     news = gather(evidence, current_prices=True)
     fitter = Fitter(evidence, news)
     ratings = fitter.before(None)
+    if not evidence.matches["finished"].any():
+        ratings.wait_until(evidence.midnight(evidence.today))  # earlier tournaments may be years back
     return replace(as_outlook(ratings, evidence, news), note=describe(evidence, news, fitter.books))
 
 
@@ -53,20 +57,14 @@ def _forecasts(
     )
     for match_id, goals, doubt in zip(matches["match_id"], ratings.goals(fixtures), doubts, strict=True):
         yield match_id, "1x2", *result_chances(goals, doubt), *goals
-        for leg in legs[legs["match_id"] == match_id].itertuples():
-            to_play, lead = _rest_of_tie(legs, leg)
-            each_leg = ratings.goals(news.fixtures(to_play))
-            own_first = [
-                pair if home == leg.home else pair[::-1]
-                for pair, home in zip(each_leg, to_play["home"], strict=True)
-            ]
-            through = tie_chance(own_first, lead, doubt, extra_time=leg.extra_time)
+        for _, leg in legs[legs["match_id"] == match_id].iterrows():
+            through = _to_qualify(news, ratings, legs[legs["tie"] == leg["tie"]], leg, doubt)
             yield match_id, "to-qualify", through, 0.0, 1 - through, *goals
 
 
-def _rest_of_tie(legs: pd.DataFrame, leg: "pd.Series") -> tuple[pd.DataFrame, int]:
-    """The legs still to play on the morning of this one, and its home side's lead."""
-    tie = legs[legs["tie"] == leg.tie]
-    if np.isnan(leg.lead):
-        return tie, 0
-    return tie[tie["leg"] >= leg.leg], int(leg.lead)
+def _to_qualify(news: News, ratings: Ratings, tie: pd.DataFrame, leg: pd.Series, doubt: float) -> float:
+    """The chance of this leg's home side, from the legs that are still to play on its morning."""
+    to_play, lead = (tie, 0) if np.isnan(leg["lead"]) else (tie[tie["leg"] >= leg["leg"]], int(leg["lead"]))
+    goals = ratings.goals(news.fixtures(to_play))
+    own_first = np.where(to_play[["home"]] == leg["home"], goals, goals[:, ::-1])
+    return tie_chance(own_first, lead, doubt, extra_time=leg["extra_time"])

@@ -1,6 +1,7 @@
 """Prices and results as one stream, in the order in which they became known."""
 
-from dataclasses import dataclass
+from bisect import bisect_left
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,14 @@ import pandas as pd
 
 from footy.evidence import Evidence
 from footy.models.goals import expected_goals
-from footy.models.tournament_odds import last_prices, opening
+from footy.models.tournament_odds import PRICES, last_prices, opening
 from footy.outlook import Floats
 from footy.scoring.margins import remove_margin
 
 _MEMORY = pd.Timedelta(days=5 * 365)
 _MATCH_LENGTH = pd.Timedelta(minutes=110)
 _ALMOST_A_DAY = pd.Timedelta(days=1, seconds=-1)
+_CLOSING = ["close_home", "close_draw", "close_away"]
 
 NO_SLOT = -1
 
@@ -45,6 +47,11 @@ class News:
     ends: pd.Series  # by slot: when the match was over; NaT if it is not
     items: list[Item]
 
+    def count_before(self, time: pd.Timestamp | None) -> int:
+        if time is None or time is pd.NaT:
+            return len(self.items)
+        return bisect_left(self.items, time, key=lambda item: item.at)
+
     def fixtures(self, matches: pd.DataFrame) -> Fixture:
         home, away = (self.teams.get_indexer(matches[side]) for side in ("home", "away"))
         return Fixture(
@@ -57,33 +64,38 @@ def gather(evidence: Evidence, *, current_prices: bool) -> News:
 
     Prices of coming matches that were taken after the opening are left out unless `current_prices`.
     """
-    matches, begins = evidence.matches, opening(evidence)
-    earlier = _earlier_matches(evidence)
+    matches, earlier = evidence.matches, _earlier_matches(evidence)
     opponents = pd.Index([*earlier["home"], *earlier["away"]]).unique()
     teams = pd.Index([*evidence.teams, *opponents.difference(evidence.teams)])
     ends = _ends(evidence, matches).where(matches["finished"])
     news = News(teams, ~teams.isin(opponents), pd.Index(matches["match_id"]), ends, [])
 
-    # Forecasts of the first day may not see that day's prices, so they need the ones before.
-    eve = None if begins is None else evidence.midnight(matches["date"].min().date())
-    latest = last_prices(evidence, None)
-    quotes = [last_prices(evidence, eve), last_prices(evidence, begins)]
-    if current_prices:
-        quotes.append(latest[latest.index.isin(matches.loc[~matches["finished"], "match_id"])])
-    quoted = pd.concat(quotes).reset_index().drop_duplicates()
-    quoted = matches.merge(quoted, on="match_id", suffixes=("", "_price"))
-    news.items.extend(
-        _items(news, quoted, quoted["taken_at"], _priced(quoted[["home_price", "draw", "away_price"]]))
-    )
-
+    quoted = _quotes(evidence, current_prices)
     played = pd.concat([earlier, matches[ends.notna()]])
-    at, closing = _ends(evidence, played), _priced(played[["close_home", "close_draw", "close_away"]])
+    over_at, closing = _ends(evidence, played), played[_CLOSING]
+    # A closing price that is a pre-tournament one is not news twice.
+    told = pd.MultiIndex.from_frame(played[["match_id", *_CLOSING]]).isin(
+        quoted.set_index(["match_id", *PRICES]).index
+    )
+    items = [
+        *_items(news, quoted, quoted["taken_at"], _priced(quoted[PRICES])),
+        *_items(news, played[~told], over_at[~told], _priced(closing[~told])),
+        *_items(news, played, over_at, played[["home_goals", "away_goals"]].to_numpy(float), is_result=True),
+    ]
+    return replace(news, items=sorted(items, key=lambda item: item.at))
+
+
+def _quotes(evidence: Evidence, current_prices: bool) -> pd.DataFrame:
+    """This edition's matches, once for each price that is heard before they are over."""
+    matches, begins = evidence.matches, opening(evidence)
+    quotes = [last_prices(evidence, begins)]
     if begins is not None:
-        closing[played["match_id"].isin(latest.index[latest["taken_at"] < begins])] = np.nan  # told already
-    news.items.extend(_items(news, played, at, closing))
-    news.items.extend(_items(news, played, at, played[["home_goals", "away_goals"]].to_numpy(float), True))
-    news.items.sort(key=lambda item: item.at)
-    return news
+        # Forecasts of the first day may not see that day's prices, so they need the ones before.
+        quotes.append(last_prices(evidence, evidence.midnight(matches["date"].min().date())))
+    if current_prices:
+        latest = last_prices(evidence, None)
+        quotes.append(latest[latest.index.isin(matches.loc[~matches["finished"], "match_id"])])
+    return matches.merge(pd.concat(quotes).reset_index().drop_duplicates(), on="match_id")
 
 
 def _earlier_matches(evidence: Evidence) -> pd.DataFrame:

@@ -26,8 +26,8 @@ def describe(evidence: Evidence, news: News, books: Books | None) -> str:
     if _link_all(prices, len(evidence.teams)):
         return f"{note} There are no winner odds to use."
     return (
-        f"{note} There are no winner odds to use, and the match odds do not link all the teams, so groups are "
-        "compared by results alone, or else taken as equal. Import winner odds for a better forecast."
+        f"{note} There are no winner odds to use, and the match odds do not link all the teams, so groups "
+        "are compared by results alone, or else taken as equal. Import winner odds for a better forecast."
     )
 
 

@@ -21,15 +21,15 @@ from footy.outlook import Floats
 STRENGTH_SD = 0.5
 NEWCOMER = -0.25
 HOME_ADVANTAGE, HOME_ADVANTAGE_SD = 0.25, 0.06
-OWN_TILT_SD = 0.08
-PRICE_SD = 0.08
+OWN_TILT_SD = 0.1
+PRICE_SD = 0.07
 DAILY_DRIFT_SD = 0.01
-AFTER_A_MATCH_SD = 0.04
+AFTER_A_MATCH_SD = 0.03
 MARKET_ERROR_SD = 0.15  # how far the market's view of a team is from the truth
 
 # The same in levels.
 BASE, BASE_SD = 0.15, 0.15
-PACE_SD = 0.04
+PACE_SD = 0.06
 OWN_LEVEL_SD = 0.06
 PRICE_LEVEL_SD = 0.08
 MISMATCH = 0.06
@@ -45,15 +45,12 @@ class Belief:
     mean: Floats
     covariance: Floats
 
-    def gain(self, design: Floats, variance: Floats) -> Floats:
-        """[term, observation]: how far each surprise moves the mean."""
-        shared = self.covariance @ design.T
-        return np.linalg.solve(design @ shared + np.diag(variance), shared.T).T
-
     def observe(self, design: Floats, surprise: Floats, variance: Floats) -> None:
-        gain = self.gain(design, variance)
+        """Each row of `design` times the terms was seen, with noise, to be `surprise` above its mean."""
+        shared = design @ self.covariance
+        gain = np.linalg.solve(shared @ design.T + np.diag(variance), shared).T
         self.mean += gain @ surprise
-        self.covariance -= gain @ (design @ self.covariance)
+        self.covariance -= gain @ shared
 
     def loosen(self, terms: np.ndarray, variance: float) -> None:
         self.covariance[terms, terms] += variance
@@ -123,7 +120,7 @@ class Ratings:
 
     def _design(self, fixture: Fixture, away: int, shared: int | np.ndarray) -> Floats:
         design = np.zeros((1, len(self.tilt.mean)))
-        design[0, [fixture.home, fixture.away, self.teams]] = 1, away, shared
+        design[0, fixture.home], design[0, fixture.away], design[0, self.teams] = 1, away, shared
         if fixture.slot != NO_SLOT:
             design[0, self.teams + 1 + fixture.slot] = 1
         return design

@@ -4,8 +4,8 @@ import numpy as np
 
 from footy.models.goals import GRID, scorelines
 from footy.outlook import Floats
+from footy.simulation.kernel.layout import EXTRA_TIME_SHARE
 
-_EXTRA_TIME_SHARE = 30 / 90
 _MARGINS = np.arange(1 - GRID, GRID)
 _MARGIN_OF_SCORE = np.subtract.outer(np.arange(GRID), np.arange(GRID)).ravel()[:, None] == _MARGINS
 
@@ -19,9 +19,9 @@ def result_chances(goals: Floats, spread: float) -> Floats:
     return _WEIGHTS @ _margins(goals, spread) @ (np.sign(_MARGINS)[:, None] == [1, 0, -1])
 
 
-def tie_chance(legs: list[Floats], lead: int, spread: float, *, extra_time: bool) -> float:
-    """That a side goes through, from its and its opponent's goals in each leg to come. Penalties are even."""
-    last = _margins(legs[-1], spread, _EXTRA_TIME_SHARE * extra_time)
+def tie_chance(legs: Floats, lead: int, spread: float, *, extra_time: bool) -> float:
+    """That a side goes through, from [leg to come, (its goals, its opponent's)]. Penalties are even."""
+    last = _margins(legs[-1], spread, EXTRA_TIME_SHARE * extra_time)
     if_level = last @ (np.sign(_MARGINS) + 1) / 2
     by_leg = [_margins(goals, spread) for goals in legs]
     aggregate = by_leg[0] if len(legs) == 1 else np.array(list(map(np.convolve, *by_leg)))
