@@ -10,8 +10,9 @@ from footy.sources.files.table import find_table
 from footy.sources.hints import Hints
 
 _NO_TABLE = (
-    "It has no header that footy knows. Matches need Home and Away columns, with a Date, a Score or "
-    "Home odds, Draw odds and Away odds; outright odds and groups need Team, with Odds or Group."
+    "It has no header that footy knows, or no values under one. Matches need Home and Away columns, "
+    "with a Date, a Score or Home odds, Draw odds and Away odds; outright odds and groups need Team, "
+    "with Odds or Group."
 )
 
 

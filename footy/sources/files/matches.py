@@ -98,8 +98,8 @@ class _Reader:
     def _listing(self, row: Row) -> tuple[Competition, Listing]:
         home, away = row.team("home"), row.team("away")
         occasion, outcome = self._context.occasion(row), read_outcome(row)
-        if outcome.status == "finished" and occasion.date is None and "date" in row.table.roles:
-            raise row.fault("date", "is not a date. A result needs one, as in 2025-08-31.")
+        if outcome.status == "finished" and occasion.date is None:
+            raise InputError(f"Line {row.line} has a result but no date. Give it under Date, as 2025-08-31.")
         stage, group = read_round(row, occasion.competition)
         return occasion.competition, Listing(
             occasion.competition.slug,
@@ -127,7 +127,7 @@ class _Reader:
         elif listing.status == "finished" and listing.goals != listings[index].goals:
             raise InputError(
                 f"Lines {line} and {row.line} give {listing.home} v {listing.away} different scores. "
-                "Remove one, or give each its date."
+                "Remove or correct one."
             )
         return index
 

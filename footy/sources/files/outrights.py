@@ -50,9 +50,9 @@ class _Book(NamedTuple):
 def read_teams(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     """None for a table with neither groups nor prices."""
     columns = [column for column in table.unassigned() if _may_hold_prices(table, column)]
-    table.rows = _team_rows(table, columns)
     if table.rows and not columns and "group" not in table.roles:
         return None
+    table.rows = _team_rows(table, columns)
     if hints.market == "match":
         raise InputError("It lists teams, not matches. Give --market winner or --market reach-final.")
     context, batch = Context(table, hints), Batch(feed)

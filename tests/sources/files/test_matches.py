@@ -198,7 +198,7 @@ def test_figures_under_unknown_headers_are_reported(read):
             f"{PLAIN}31/09/25,Falkirk,Rangers,,",
             "Line 4, column 'Date': '31/09/25' is not a date. Write it as",
         ),
-        (f"{PLAIN},Falkirk,Rangers,1,0", "Line 4, column 'Date': '' is not a date"),
+        (f"{PLAIN},Falkirk,Rangers,1,0", "Line 4 has a result but no date"),
         (f"{PLAIN}2/9/25,Falkirk,Rangers,1,", "Line 4, column 'AG': '' is not a number of goals"),
         (f"{PLAIN}2/9/25,Falkirk,Rangers,1.5,0", "Line 4, column 'HG': '1.5' is not a number of goals"),
         (f"{PLAIN}2/9/25,Falkirk,Rangers,-1,0", "Line 4, column 'HG': '-1' is not a number of goals"),
