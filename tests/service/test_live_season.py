@@ -3,7 +3,6 @@
 import signal
 import stat
 
-import psutil
 import pytest
 import requests
 from playwright.sync_api import expect
@@ -12,9 +11,10 @@ from footy.service.folder import replace_text
 from footy.service.state import service_state
 from tests.support.browser import browser  # noqa: F401
 from tests.support.server import FileServer
-from tests.support.service import PATIENCE_SECONDS, Service, alive, rows
+from tests.support.service import PATIENCE_SECONDS, Service, alive, listeners, rows
 
 KEY = "0dd5a91c0ffee0dd5a91c0ffee0dd5a9"
+LASTING_CHILDREN = ("dashboard", "flows.server", "flows.runner")
 MODELS = ("odds-ratings", "shrinkage", "bradley-terry")
 PLAYED = """
     SELECT count(*) FROM matches
@@ -37,7 +37,7 @@ def sources(shared):
 def service(folder, sources):
     (folder / "now").write_text("2026-04-24T18:00Z")
     with Service(folder, sources, FOOTY_NOW="now", FOOTY_SOURCES__THE_ODDS_API__API_KEY=KEY) as running:
-        running.cycle_deployment()
+        running.wait_for_runner()
         yield running
 
 
@@ -60,16 +60,9 @@ def live_scores(service):
     return set(rows(service.home, query))
 
 
-def is_polling(service):
-    """The runner opens its control port only once it has registered the deployments."""
-    return any(c.status == psutil.CONN_LISTEN for c in service.child("flows.runner").net_connections())
-
-
 def test_everything_listens_on_loopback_only(service):
     service.wait_for_dashboard()
-    listening = set()
-    for process in [service.child(module) for module in ("dashboard", "flows.server", "flows.runner")]:
-        listening |= {c.laddr for c in process.net_connections() if c.status == psutil.CONN_LISTEN}
+    listening = {address for module in LASTING_CHILDREN for address in listeners(service.child(module))}
     assert {address.ip for address in listening} == {"127.0.0.1"}
     assert {service.port, int(service.prefect_url.rpartition(":")[2])} <= {a.port for a in listening}
 
@@ -119,12 +112,11 @@ def test_a_scheduled_run_changes_the_open_page_and_scores_last_weeks_forecasts(s
 
 def test_children_that_die_are_restarted_and_the_next_week_arrives(service, move_to):
     service.wait_for(lambda: not service.cycles("RUNNING"), "the cycle's end")
-    killed = [service.child(module) for module in ("dashboard", "flows.server", "flows.runner")]
+    killed = [service.child(module) for module in LASTING_CHILDREN]
     for process in killed:
         process.kill()
     service.wait_to_say("(?s)(Restarting.*){3}")
     service.wait_for_dashboard()
-    service.wait_for(lambda: is_polling(service), "the runner")
 
     move_to("2026-05-08", played=210)
 

@@ -16,6 +16,7 @@ from footy.service.folder import ServiceFolder
 from footy.store import Store
 
 PATIENCE_SECONDS = 300
+_CYCLE = {"name": {"any_": ["cycle"]}}
 
 
 def wait_for(condition, what):
@@ -39,6 +40,10 @@ def alive(processes):
             return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
     return [process for process in processes if is_alive(process)]
+
+
+def listeners(process):
+    return [each.laddr for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
 
 
 def rows(home, query):
@@ -94,6 +99,10 @@ class Service:
     def wait_for_dashboard(self):
         self.wait_for(lambda: requests.get(self.url, timeout=PATIENCE_SECONDS).ok, "the dashboard")
 
+    def wait_for_runner(self):
+        """It opens its control port once it has registered the deployments."""
+        self.wait_for(lambda: listeners(self.child("flows.runner")), "the runner")
+
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 
@@ -113,12 +122,11 @@ class Service:
         return reply.json() if reply.content else None
 
     def cycle_deployment(self):
-        named = {"name": {"any_": ["cycle"]}}
-        return self.wait_for(lambda: self.api("deployments/filter", flows=named), "the deployment")[0]
+        self.wait_for_runner()
+        return self.api("deployments/filter", flows=_CYCLE)[0]
 
     def cycles(self, state):
-        named, in_state = {"name": {"any_": ["cycle"]}}, {"state": {"type": {"any_": [state]}}}
-        return self.api("flow_runs/filter", flows=named, flow_runs=in_state)
+        return self.api("flow_runs/filter", flows=_CYCLE, flow_runs={"state": {"type": {"any_": [state]}}})
 
     def bring_schedule_forward(self, seconds=7):
         """Shifts the shipped schedule's phase, to spare a test the wait. Prefect still schedules the run."""
