@@ -24,6 +24,7 @@ from footy.store.stage_inference import infer_stages
 from footy.store.verdicts import Verdict, assign_ids, decide
 from footy.teams import suggestions
 
+_EDITIONS_AT_A_TIME = 64  # bounds the memory of a large import
 _TABLES = ("listings", "matches", "names", "entrants", "editions")
 
 # A live score is no input to any model, so it leaves the digest as it was.
@@ -74,6 +75,17 @@ def settle(
     connection: Connection, claims: Mapping[EditionKey, list[Claim]], catalogue: Catalogue
 ) -> tuple[int, int]:
     """Rewrites these editions from their claims. Returns how many matches were added, and changed."""
+    editions, step = list(claims.items()), _EDITIONS_AT_A_TIME
+    counts = [
+        _settle_some(connection, dict(editions[start : start + step]), catalogue)
+        for start in range(0, len(editions), step)
+    ]
+    return sum(added for added, _ in counts), sum(changed for _, changed in counts)
+
+
+def _settle_some(
+    connection: Connection, claims: Mapping[EditionKey, list[Claim]], catalogue: Catalogue
+) -> tuple[int, int]:
     set_scope(connection, claims)
     words = _gather(connection, claims)
     pools = {catalogue.get(slug).pool for slug, _ in claims}
