@@ -76,8 +76,10 @@ def _follow_only_fiction(home: Path) -> None:
     # The supervisor opens a store only here, and starts faster without DuckDB.
     from footy.store import Store, following
 
-    with Store(home).writing() as connection:
+    store = Store(home)
+    with store.writing() as connection:
         for competition in following.DEFAULTS:
             following.unfollow(connection, competition)
         following.follow(connection, LEAGUE, seasons.label(FIRST_YEAR, split_year=True))
         following.follow(connection, CUP, str(PLAYED_YEARS[0] + 1))
+    store.publish()

@@ -11,6 +11,8 @@ from footy.demo.documents import document
 from footy.demo.league import league_matches
 from footy.demo.matches import ranking
 from footy.errors import InputError
+from footy.store import Store
+from footy.store.following import follow, followed
 from footy.workspace import Workspace
 from tests.support.server import FileServer
 from tests.support.service import rows
@@ -75,10 +77,12 @@ def test_a_restart_resumes_and_a_played_out_demo_begins_anew(home):
     assert demo.now(home) == stops()[3]
 
     demo.set_clock(home, stops()[-1])
-    (home / "footy.duckdb").write_text("the old store")
+    with Store(home).writing() as connection:
+        follow(connection, "euro")
     demo.prepare(home, "http://127.0.0.1:1")
     assert demo.now(home) == stops()[0]
-    assert not (home / "footy.duckdb").exists()
+    with Store(home).inspecting() as connection:
+        assert set(followed(connection)) == {"fable-league", "islands-cup"}
 
 
 def test_a_folder_of_the_users_own_is_never_emptied(tmp_path):

@@ -96,7 +96,7 @@ def test_a_second_service_on_the_same_home_is_refused(service, folder, sources):
 
 
 def test_a_scheduled_run_changes_the_open_page_and_scores_last_weeks_forecasts(service, move_to, browser):  # noqa: F811
-    service.wait_for(lambda: rows(service.home, PLAYED) == [(198,)], "the first cycle")
+    service.wait_to_say("scottish-premiership 2025-26, odds-ratings: forecast")
     page = browser.new_page()
     page.goto(f"{service.url}/competition/scottish-premiership")
     page.evaluate("window.notReloaded = true")
