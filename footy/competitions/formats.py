@@ -222,6 +222,9 @@ class Format(Section):
     def _check_entries(self) -> None:
         entries = [slot for slot in self.slots if slot.kind != "winner"]
         bracket.check_entries(entries, self.groups, self.group_size)
+        entering = {place + 1 for slot in entries for place in slot.places}
+        if any(entering & {decider.place, decider.place + 1} for decider in self.deciders):
+            raise ValueError("a place that a decider can change cannot also enter a round")
         if not self.meetings and len(entries) != self.teams:
             raise ValueError(f"with no table stage all {self.teams} teams must enter, not {len(entries)}")
         if not self.meetings and not self.seeds and any(r.pairing != "drawn" for r in self.knockout[:-1]):

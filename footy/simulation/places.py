@@ -18,7 +18,7 @@ def possible_places(situation: Situation, seen: Flags, borders: Flags) -> Flags:
         else:
             ranges = situation.tally.best[race.members], situation.tally.worst[race.members]
         best[race.members], worst[race.members] = ranges
-    place, known = np.arange(situation.rules.group_size), situation.placed != OPEN
+    place, known = np.arange(situation.rules.group_size), (situation.placed != OPEN) & ~situation.guessed
     possible = (place >= best[:, None]) & (place <= worst[:, None])
     taken = np.zeros((situation.rules.groups, len(place)), dtype=bool)
     taken[situation.tally.group[known], situation.placed[known]] = True
@@ -63,7 +63,9 @@ def _records(situation: Situation, place: int) -> tuple[np.ndarray, np.ndarray]:
     low[unfinished], high[unfinished] = -np.inf, np.inf
     for race in _races(situation):
         if race.remaining:
-            low[race.members, 0], high[race.members, 0] = race.points_in_place(place)
+            known = 1 + (rules.best_placed_tiebreaks[:1] == ("goal-difference",))
+            least, most = race.records_in_place(place)
+            low[race.members, :known], high[race.members, :known] = least[:, :known], most[:, :known]
     return low, high
 
 
@@ -71,11 +73,13 @@ def _open_ranges(situation: Situation, race: Race, seen: Flags, borders: Flags) 
     best, worst = _by_points_alone(race.least, race.most)
     if situation.has_stand_in_fixtures:
         return best, worst
+    if situation.after_split:
+        borders = np.arange(1, len(seen)) == situation.rules.split_after
     for team, places in enumerate(seen):
         first, last = np.flatnonzero(places)[[0, -1]]
-        if situation.after_split or borders[best[team] : first].any():
+        if borders[best[team] : first].any():
             best[team] = _or(_extreme(situation, race, team, best=True), best[team])
-        if situation.after_split or borders[last : worst[team]].any():
+        if borders[last : worst[team]].any():
             worst[team] = _or(_extreme(situation, race, team, best=False), worst[team])
     return _through_split(situation, race, best, worst) if situation.after_split else (best, worst)
 

@@ -1,6 +1,7 @@
 """Places that real knockout fixtures reveal, where cards or lots decided or a result is missing."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +22,16 @@ def finished_teams(tally: Tally, rules: Format) -> Flags:
     return (np.bincount(tally.group, tally.figures["played"]) >= due)[tally.group] | tally.stopped
 
 
-def revealed_places(
-    tally: Tally, rules: Format, rounds: Sequence[Sequence[RealTie]]
-) -> tuple[Ints, list[int]]:
-    """Each team's place where the fixtures fix it, else OPEN; and the teams whose fixtures fit no place."""
-    placed = np.full(len(tally.group), OPEN, dtype=np.int32)
+class Revealed(NamedTuple):
+    placed: Ints  # each team's place where the fixtures fix it, else OPEN
+    guessed: Flags  # by team: the fixtures left a choice in its group, so that `placed` proves nothing
+    misfits: list[int]  # teams whose fixtures fit no place that they can have
+
+
+def revealed_places(tally: Tally, rules: Format, rounds: Sequence[Sequence[RealTie]]) -> Revealed:
+    placed, guessed = np.full(len(tally.group), OPEN, dtype=np.int32), np.zeros(len(tally.group), dtype=bool)
     if not any(rounds):
-        return placed, []
+        return Revealed(placed, guessed, [])
     reach = _reach(tally, rules)
     allowed: dict[int, set[int]] = {}
     for depth, ties in enumerate(rounds):
@@ -35,11 +39,14 @@ def revealed_places(
             for team, places in zip(tie.pair, _entry_places(tally, rules, reach, depth, tie), strict=True):
                 allowed.setdefault(team, places)
     misfits = [team for team, places in allowed.items() if not places]
+    allowed = _places_of_absentees(tally, rules, reach, rounds) | allowed
     for team in sorted(allowed, key=lambda team: (len(allowed[team]), tally.best[team])):
         if allowed[team] != reach[team]:
-            free = allowed[team] - set(placed[tally.group == tally.group[team]].tolist())
+            group = tally.group == tally.group[team]
+            free = allowed[team] - set(placed[group].tolist())
             placed[team] = min(sorted(free), key=lambda place: _distance(tally, team, [place]), default=OPEN)
-    return placed, misfits
+            guessed[group] |= len(free) > 1
+    return Revealed(placed, guessed, misfits)
 
 
 def fill_places(tally: Tally, placed: Ints) -> Ints:
@@ -59,6 +66,20 @@ def _reach(tally: Tally, rules: Format) -> list[set[int]]:
         set(range(best, worst + 1) if done else range(rules.group_size))
         for best, worst, done in zip(tally.best, tally.worst, finished, strict=True)
     ]
+
+
+def _places_of_absentees(
+    tally: Tally, rules: Format, reach: list[set[int]], rounds: Sequence[Sequence[RealTie]]
+) -> dict[int, set[int]]:
+    """Where a whole open draw has left a team out, its opponents say nothing of places, but that does."""
+    if rules.knockout[0].pairing == "bracket" or len(rounds[0]) < len(rules.ties[0]):
+        return {}
+    drawn = [slot for sides in rules.ties[0] for slot in sides if slot.kind != "best"]
+    absent = set(range(rules.teams)).difference(*(tie.pair for tie in rounds[0]))
+    return {
+        team: reach[team].difference(*(slot.places for slot in drawn if tally.group[team] in slot.groups))
+        for team in absent
+    }
 
 
 def _entry_places(

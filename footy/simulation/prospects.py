@@ -14,6 +14,13 @@ from footy.simulation.tally import Tally
 _MOST_MATCHES_TRIED = 7  # 3^7 sets of results
 _UNBOUNDED = 10**6
 _POINTS = np.array([0, 1, 3])  # by result: a loss, a draw, a win
+_MUTUAL = "head-to-head-"
+# The least and the most that each result can add to a figure.
+_WORTH = {
+    "points": (_POINTS, _POINTS),
+    "goal-difference": ([-_UNBOUNDED, 0, 1], [-1, 0, _UNBOUNDED]),
+    "goals": ([0, 0, 1], [_UNBOUNDED] * 3),
+}
 
 
 @dataclass(frozen=True)
@@ -57,71 +64,70 @@ class Race:
         above, below = self._versus(team, _every_result(results, tried), tiebreaks)
         return int(above.sum(axis=1).min() if best else len(self.members) - 1 - below.sum(axis=1).min())
 
-    def points_in_place(self, place: int) -> tuple[Ints, Ints]:
-        """By member: the least and the most standing with which it can end in `place`, going by points."""
+    def records_in_place(self, place: int) -> tuple[np.ndarray, np.ndarray]:
+        """[member, points | goal difference]: the worst and the best with which it can end in `place`."""
         if len(self.remaining) > _MOST_MATCHES_TRIED:
             floor, ceiling = np.sort(self.least)[::-1][place], np.sort(self.most)[::-1][place]
-            return np.maximum(self.least, floor), np.minimum(self.most, ceiling)
+            far = np.full(len(self.members), _UNBOUNDED)
+            return np.c_[np.maximum(self.least, floor), -far], np.c_[np.minimum(self.most, ceiling), far]
         everything = np.ones(len(self.remaining), dtype=bool)
-        standing = self.least + self._gains(_every_result(everything, everything), _POINTS, everything)
-        there = standing == -np.sort(-standing)[:, [place]]
-        return np.where(there, standing, _UNBOUNDED).min(axis=0), np.where(there, standing, -_UNBOUNDED).max(
-            axis=0
-        )
+        results = _every_result(everything, everything)
+        standing = self.least + self._gains(results, _POINTS, everything)
+        rivals = [self._versus(team, results, True) for team in range(len(self.members))]
+        above, below = np.sum(rivals, axis=3).transpose(1, 2, 0)
+        there = (above <= place) & (below < len(self.members) - place)
+        low, high = self._bounds("goal-difference", results, there)
+        return -_best_record(-standing, -low, there), _best_record(standing, high, there)
 
     def _gains(self, results: Ints, worth: np.ndarray, counted: Flags | np.bool_) -> np.ndarray:
         """[set of results, member]: the sum of `worth`, by result, over the counted matches."""
         home, away = np.eye(len(self.members))[self.sides.T]
-        return ((worth[results] * counted) @ home + (worth[2 - results] * counted) @ away).astype(np.int32)
+        worth = worth.astype(float)
+        return (worth[results] * counted) @ home + (worth[::-1][results] * counted) @ away
 
     def _versus(self, team: int, results: Ints, tiebreaks: bool) -> tuple[Flags, Flags]:
         """[set of results, member]: who is surely above the team, and who surely below."""
         standing = self.least + self._gains(results, _POINTS, np.True_)
         above, below = standing > standing[:, [team]], standing < standing[:, [team]]
         tied = level = ~above & ~below
+        just_two = tied.sum(axis=1, keepdims=True) == 2
         for step, name in enumerate(self.rules.tiebreaks if tiebreaks else ()):
-            bounds = self._bounds(name, step, results, tied)
-            if bounds is None:
+            if name.removeprefix(_MUTUAL) not in _WORTH or not (level.sum(axis=1) > 1).any():
                 break
-            low, high = bounds
+            # Among three or more, a head-to-head table depends on who else is still level by then.
+            if step and name.startswith(_MUTUAL):
+                level = level & just_two
+            low, high = self._bounds(name, results, tied)
             above |= level & (low > high[:, [team]])
             below |= level & (high < low[:, [team]])
             level = level & (low == high[:, [team]]) & (high == low[:, [team]])
-            if name.startswith("head-to-head"):
-                # Among three or more, what comes next depends on who else is still level.
-                level = level & (tied.sum(axis=1, keepdims=True) == 2)
+            if name.startswith(_MUTUAL):
+                level = level & just_two
         return above, below
 
-    def _bounds(self, name: str, step: int, results: Ints, tied: Flags) -> tuple[Ints, Ints] | None:
-        """The least and the most that each member can have by a tie-break; None if that is not worked out."""
-        mutual = name.startswith("head-to-head")
-        if mutual and step and not self.rules.tiebreaks[step - 1].startswith("head-to-head"):
-            tied = tied & (tied.sum(axis=1, keepdims=True) == 2)
-        # The least and the most for a loss, a draw and a win.
-        ranges = {
-            "points": (_POINTS, _POINTS),
-            "goal-difference": ([-_UNBOUNDED, 0, 1], [-1, 0, _UNBOUNDED]),
-            "goals": ([0, 0, 1], [_UNBOUNDED] * 3),
-        }.get(name.removeprefix("head-to-head-"))
-        if ranges is None:
-            return None
-        between = self._record(name.removeprefix("head-to-head-"))
+    def _bounds(self, tiebreak: str, results: Ints, tied: Flags) -> tuple[np.ndarray, np.ndarray]:
+        """[set of results, member]: the least and the most that it can have by a tie-break."""
+        figure, mutual = tiebreak.removeprefix(_MUTUAL), tiebreak.startswith(_MUTUAL)
+        between = self._records[figure]
         so_far = tied @ between.T if mutual else between.sum(axis=1)
         counted = tied[:, self.sides].all(axis=2) if mutual else np.True_
-        low, high = (so_far + self._gains(results, np.array(worth), counted) for worth in ranges)
+        low, high = (so_far + self._gains(results, np.array(worth), counted) for worth in _WORTH[figure])
         return low, high
 
-    def _record(self, figure: str) -> np.ndarray:
-        """[i, j]: what member i has gained against member j so far."""
+    @cached_property
+    def _records(self) -> dict[str, np.ndarray]:
+        """By figure, [i, j]: what member i has gained against member j so far."""
         home, away, first, second = self.tally.played_columns
-        gains = {
-            "points": (_POINTS[1 + np.sign(first - second)], _POINTS[1 + np.sign(second - first)]),
-            "goal-difference": (first - second, second - first),
-            "goals": (first, second),
-        }[figure]
-        record = np.zeros((len(self.tally.group),) * 2)
-        np.add.at(record, (np.concatenate([home, away]), np.concatenate([away, home])), np.concatenate(gains))
-        return record[np.ix_(self.members, self.members)]
+        sides, scored, conceded = (
+            (np.r_[home, away], np.r_[away, home]),
+            np.r_[first, second],
+            np.r_[second, first],
+        )
+        gains = (_POINTS[1 + np.sign(scored - conceded)], scored - conceded, scored)
+        records = np.zeros((len(gains), len(self.tally.group), len(self.tally.group)))
+        for record, gain in zip(records, gains, strict=True):
+            np.add.at(record, sides, gain)
+        return dict(zip(_WORTH, records[:, self.members][:, :, self.members], strict=True))
 
 
 def _every_result(fixed: np.ndarray, tried: Flags) -> Ints:
@@ -130,3 +136,9 @@ def _every_result(fixed: np.ndarray, tried: Flags) -> Ints:
     results = np.tile(fixed.astype(np.int32), (3**count, 1))
     results[:, tried] = np.arange(3**count)[:, None] // 3 ** np.arange(count) % 3
     return results
+
+
+def _best_record(points: np.ndarray, difference: np.ndarray, allowed: Flags) -> np.ndarray:
+    """[member, points | goal difference]: over the allowed sets of results, points first."""
+    most = np.where(allowed, points, -np.inf).max(axis=0)
+    return np.c_[most, np.where(allowed & (points == most), difference, -np.inf).max(axis=0)]

@@ -11,7 +11,7 @@ from footy.simulation.situation import Situation
 def settled(situation: Situation, named: dict[str, Outcome], seen: Flags) -> dict[str, Flags]:
     """`seen` is [team, place, depth]: the finishes that runs produced, which therefore need no proof."""
     places = possible_places(situation, np.asarray(seen.any(axis=2)), _borders(named, situation))
-    possible = seen | _possible_finishes(situation, places)
+    possible = seen | _possible_finishes(situation, places, seen)
 
     def can_be(finishes: Flags) -> Flags:
         return np.asarray((possible & finishes).any(axis=(1, 2)))
@@ -28,11 +28,12 @@ def _borders(named: dict[str, Outcome], situation: Situation) -> Flags:
     return borders
 
 
-def _possible_finishes(situation: Situation, places: Flags) -> Flags:
+def _possible_finishes(situation: Situation, places: Flags, seen: Flags) -> Flags:
     rules = situation.rules
     rounds, entry = len(rules.knockout), entry_rounds(rules)[situation.tally.group]
     enters, misses = places & (entry < rounds), places & (entry == rounds)
-    if rules.best_place is not None:
+    seen_in_and_out = seen[..., 0].any(axis=1) & seen[..., 1:].any(axis=(1, 2))
+    if rules.best_place is not None and (places[:, rules.best_place] & ~seen_in_and_out).any():
         may_enter, may_miss = best_placed_fates(situation, places)
         enters[:, rules.best_place] &= may_enter
         misses[:, rules.best_place] = places[:, rules.best_place] & may_miss

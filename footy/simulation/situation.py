@@ -13,7 +13,7 @@ from footy.errors import CannotForecast
 from footy.evidence import Evidence
 from footy.simulation import placing, schedule
 from footy.simulation.given import Given, Suppositions
-from footy.simulation.kernel.arrays import Ints
+from footy.simulation.kernel.arrays import Flags, Ints
 from footy.simulation.matches import UNLISTED, Match, listed_matches, ruling_faults
 from footy.simulation.progress import opening_tally, through_split
 from footy.simulation.tally import Tally
@@ -31,6 +31,7 @@ class Situation:
     rounds: list[list[RealTie]]
     deciders: list[RealTie]
     placed: Ints  # each team's final place where that is known, else placing.OPEN
+    guessed: Flags  # by team: its place is only one of those that fit the fixtures
 
     @cached_property
     def remaining(self) -> list[Match]:
@@ -69,9 +70,9 @@ def assess(evidence: Evidence, given: Iterable[Given] = ()) -> Situation:
     ]
     suppositions.refuse_leftovers()
     title_by_table = rules.groups == 1 and (evidence.competition.kind == "league" or not rules.knockout)
-    deciders, placed = real_deciders(evidence, rules, matches), _placed(evidence, rules, tally, rounds)
+    deciders, known = real_deciders(evidence, rules, matches), _placed(evidence, rules, tally, rounds)
     return Situation(
-        evidence.teams, edition, rules, title_by_table, tally, after_split, rounds, deciders, placed
+        evidence.teams, edition, rules, title_by_table, tally, after_split, rounds, deciders, *known
     )
 
 
@@ -125,10 +126,12 @@ def _table_stage(
     return replace(tally, matches=suppositions.apply([*tally.matches, *unlisted])), []
 
 
-def _placed(evidence: Evidence, rules: Format, tally: Tally, rounds: list[list[RealTie]]) -> Ints:
+def _placed(
+    evidence: Evidence, rules: Format, tally: Tally, rounds: list[list[RealTie]]
+) -> tuple[Ints, Flags]:
     if rules.seeds:
-        return _seeded(evidence, rules)
-    placed, misfits = placing.revealed_places(tally, rules, rounds)
+        return _seeded(evidence, rules), np.zeros(rules.teams, dtype=bool)
+    placed, guessed, misfits = placing.revealed_places(tally, rules, rounds)
     for team in misfits:
         raise CannotForecast(
             f"{evidence.teams[team]} has a knockout tie in {evidence.competition.name} {evidence.season} "
@@ -136,11 +139,11 @@ def _placed(evidence: Evidence, rules: Format, tally: Tally, rounds: list[list[R
         )
     finished = placing.finished_teams(tally, rules)
     if not finished.any():
-        return placed
+        return placed, guessed
     # One team left over from a tie has its place too.
     level = (tally.best[:, None] == tally.best) & (tally.group[:, None] == tally.group)
     alone = finished & ((level & (placed == placing.OPEN)).sum(axis=1) == 1)
-    return np.where(alone, placing.fill_places(tally, placed), placed)
+    return np.where(alone, placing.fill_places(tally, placed), placed), guessed
 
 
 def _seeded(evidence: Evidence, rules: Format) -> Ints:

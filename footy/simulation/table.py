@@ -32,5 +32,5 @@ def standings(evidence: Evidence) -> pd.DataFrame:
 
 
 def _placed_in_finished_groups(evidence: Evidence, rules: Format, tally: Tally, matches: list[Match]) -> Ints:
-    placed, _ = placing.revealed_places(tally, rules, real_rounds(evidence, rules, matches))
+    placed = placing.revealed_places(tally, rules, real_rounds(evidence, rules, matches)).placed
     return np.where(placing.finished_teams(tally, rules), placed, placing.OPEN)

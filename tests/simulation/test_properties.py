@@ -39,7 +39,7 @@ def formats(draw):
     sides += [f"3{'/'.join(letters)}"] * (2 * groups // 3 if groups > 2 else 0)
     if groups == 1:
         rules["split_after"] = draw(st.sampled_from([None, 3, 4]))
-        rules["deciders"] = draw(st.sampled_from([[], [{"place": size - 2, "legs": 2}]]))
+        rules["deciders"] = draw(st.sampled_from([[], [{"place": 5, "legs": 2}]]))
         sides = draw(st.sampled_from([[], ["1", "2"], ["1/2", "3/4", "1/2", "3/4"]]))
     sides = draw(st.permutations(sides))
     rules["knockout"] = [
@@ -142,7 +142,9 @@ def test_a_finished_knockout_gives_only_settled_zeros_and_ones(rules, seed):
     whole = play_out(rules, np.random.default_rng(seed))
     simulation = simulate(replace(whole, today=day(999)), outlook(rules["teams"], 0.3), runs=700)
     for key, chance in simulation.chances.items():
-        assert (simulation.settled[key] == np.isin(chance, [0, 1])).all()
-        # Only lots, or a decider that was never played, can leave a table open.
-        assert simulation.settled[key].all() or key == "bottom" or not rules["knockout"]
+        if not rules["knockout"]:  # lots, or a decider that was never played, can leave a table open
+            assert (simulation.settled[key] == np.isin(chance, [0, 1])).all()
+        elif key != "bottom":
+            assert simulation.settled[key].all()
+            assert set(chance) <= {0, 1}
     assert set(simulation.slots["probability"]) <= {1}

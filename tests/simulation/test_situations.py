@@ -143,6 +143,15 @@ def test_real_ties_settle_what_lots_decided():
     assert settled_teams(run(evidence), "semi_final") == "ABCDEF"
 
 
+def test_an_open_draw_settles_who_is_through_but_not_in_which_place():
+    knockout = [{"stage": "final", "pairing": "drawn", "ties": ["1 v 2"]}]
+    rules = {"teams": 3, "meetings": 1, "knockout": knockout}
+    simulation = run(edition(rules, ["A 0-0 B", "B 0-0 C", "C 0-0 A", "final: B v C"]))
+    assert chances(simulation, "final") == {"A": 0, "B": 1, "C": 1}
+    assert settled_teams(simulation, "final") == "ABC"
+    assert not set(settled_teams(simulation, "champion")) & {"B", "C"}
+
+
 def test_real_ties_make_up_for_a_missing_result():
     simulation = run(cup(*GROUPS[:-1], "semi-final: A v F", "semi-final: D v B", "final: F v B"))
     assert chances(simulation, "final") == {"A": 0, "B": 1, "C": 0, "D": 0, "E": 0, "F": 1}
