@@ -15,7 +15,6 @@ from footy.workspace import Workspace
 
 _THREADS = 24  # most of them wait for a page that another is making
 _MOST_REQUEST_BYTES = 2**17  # room for the largest what-if
-_WARM_AFTER_SECONDS = 3  # the first page comes first
 
 
 def main() -> None:
@@ -29,11 +28,10 @@ def main() -> None:
     except FootyError as error:
         sys.exit(f"Error: {error}")
     site = Site(workspace)
-    warming = threading.Timer(_WARM_AFTER_SECONDS, site.warm_up)
-    warming.daemon = True
-    warming.start()
+    app = create_app(site)
+    threading.Thread(target=site.keep_ready, daemon=True).start()
     waitress.serve(
-        create_app(site).server,
+        app.server,
         host=workspace.settings.dashboard_host,
         port=port,
         threads=_THREADS,

@@ -1,5 +1,6 @@
 """Every view is a URL: /, /status, or /competition/SLUG/PAGE with its choices in the query."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import parse_qsl, quote, urlencode
@@ -32,6 +33,11 @@ class Address:
 
     def get(self, name: str) -> str | None:
         return dict(self.query).get(name)
+
+    def one_of(self, name: str, allowed: Container[str]) -> str | None:
+        """A choice that does not apply here, as when it came from another season, counts as none."""
+        chosen = self.get(name)
+        return chosen if chosen is not None and chosen in allowed else None
 
     def all(self, name: str) -> list[str]:
         return [value for key, value in self.query if key == name]

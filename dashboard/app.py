@@ -37,7 +37,7 @@ def _layout(site: Site) -> html.Div:
     )
     return html.Div(
         [
-            dcc.Location(id="location"),
+            dcc.Location(id="location", refresh=False),
             dcc.Interval(id="poll", interval=_POLL_MILLISECONDS),
             dcc.Store(id="revision", data={"stamp": site.stamp()}),
             dcc.Store(id="shown"),

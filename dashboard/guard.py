@@ -39,7 +39,7 @@ def guard(server: Flask, settings: Settings, script_hashes: Sequence[str]) -> No
 
 
 def _is_from_another_site(asked: Request, public_names: set[str]) -> bool:
-    """A link from elsewhere may be followed. Behind a proxy, the origin is a public name and the host is not."""
+    """A link from elsewhere may be followed. Behind a proxy, only the origin is a public name."""
     if asked.origin is not None:
         sender = asked.origin.partition("://")[2]
         proxied = _host_name(asked.host) in _LOOPBACK and _host_name(sender) in public_names

@@ -2,8 +2,10 @@
 
 import json
 import logging
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -22,6 +24,8 @@ from footy.workspace import Workspace
 
 # The day changes on a quarter of an hour in every time zone.
 _CLOCK_STEP_SECONDS = 900
+_WATCH_SECONDS = 0.25
+_SIMULATOR_WAITS_SECONDS = 2  # for the first page to be sent
 _log = logging.getLogger(__name__)
 
 
@@ -48,28 +52,45 @@ class Site:
         """A page is several queries. If a publication falls between two of them, it is made again."""
         while True:
             snapshot = self._snapshot()
-            rendered = self._render_once(address, snapshot)
+            rendered = _cached(Visit(address, snapshot, self._workshop))
             if self.stamp() == snapshot.stamp:
                 return rendered
 
-    def warm_up(self) -> None:
-        """Loads the simulator, so that the first what-if need not. The cycle is left to compile it."""
-        visit = Visit(Address(), self._snapshot(), self._workshop)
-        for competition in visit.snapshot.followed:
-            season = with_forecast(choose_season(visit, Address(competition=competition.slug)))
+    def keep_ready(self) -> None:
+        """Runs for ever, making the most read pages as soon as the store changes."""
+        ready_for, simulator_loaded = None, False
+        while True:
+            # A reader who asks for a page is told of any such fault.
+            with suppress(FootyError):
+                if (snapshot := self._snapshot()) is not ready_for:
+                    ready_for = snapshot
+                    for slug in ("", *(competition.slug for competition in snapshot.followed)):
+                        _cached(Visit(Address(competition=slug), snapshot, None))
+                    time.sleep(_SIMULATOR_WAITS_SECONDS * (not simulator_loaded))
+                    simulator_loaded = simulator_loaded or self._load_simulator(snapshot)
+            time.sleep(_WATCH_SECONDS)
+
+    def _load_simulator(self, snapshot: Snapshot) -> bool:
+        """So that the first what-if need not. A stored simulation shows that the cycle has compiled it."""
+        for competition in snapshot.followed:
+            address = Address(competition=competition.slug)
+            season = with_forecast(choose_season(Visit(address, snapshot, None), address))
             if season.simulation:
-                supposing(season, [])
-                return
+                supposing(replace(season, visit=Visit(address, snapshot, self._workshop)), [])
+                return True
+        return False
 
     def _snapshot(self) -> Snapshot:
         stamp = self.stamp()
         return self._snapshots.get(stamp, lambda: Snapshot(self.workspace, stamp))
 
-    def _render_once(self, address: Address, snapshot: Snapshot) -> Rendered:
-        rendered = snapshot.pages.get(address, lambda: _make(Visit(address, snapshot, self._workshop)))
-        if rendered.changing:
-            snapshot.pages.forget(address)
-        return rendered
+
+def _cached(visit: Visit) -> Rendered:
+    pages = visit.snapshot.pages
+    rendered = pages.get(visit.address, lambda: _make(visit))
+    if rendered.changing:
+        pages.forget(visit.address)
+    return rendered
 
 
 def _make(visit: Visit) -> Rendered:

@@ -21,17 +21,17 @@ _PATIENCE_SECONDS = 1.0
 class Visit:
     address: Address
     snapshot: Snapshot
-    workshop: Workshop
+    workshop: Workshop | None  # None for a page made ahead of any reader, which starts no work
     downloads: dict[str, Callable[[], pd.DataFrame]] = field(default_factory=dict)
     changing: bool = False  # the page is not to be kept, and the browser asks for it again
     _began: float = field(default_factory=time.monotonic)
 
     def computed(self, key: Hashable, work: Callable[[], T], *, long: bool = False) -> T | None:
         """None while the work is still going on. The page then shows what it has, and fills in later."""
-        job = self.workshop.order(key, work, long=long)
-        if not long:
+        job = self.workshop and self.workshop.order(key, work, long=long)
+        if job and not long:
             wait([job], self._began + _PATIENCE_SECONDS - time.monotonic())
-        if job.done():
+        if job and job.done():
             return job.result()
         self.changing = True
         return None

@@ -50,6 +50,14 @@ class Fixture:
     def is_listed(self) -> bool:
         return self.match.match_id != UNLISTED
 
+    @property
+    def happened(self) -> int | None:
+        """Which of the three chances came true after 90 minutes."""
+        if self.match.score is None or (self.call and self.call.market != "1x2"):
+            return None
+        home, away = self.match.score
+        return 0 if home > away else 1 if home == away else 2
+
 
 def fixtures(season: Season) -> list[Fixture]:
     """By date, the undated last."""

@@ -1,12 +1,13 @@
 """Forecasts over the course of a season, and what has moved."""
 
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from dashboard.data.season import Season
+from footy.competitions.bracket import Tie
 from footy.cycle.projecting import Job, replay_days, run
 from footy.projection import Projection
 from footy.stages import TABLE_STAGES
@@ -50,16 +51,30 @@ def moves(season: Season) -> list[Move]:
     a_round_ago = max(season.played - _round_size(season), played.min())
     old = history[history["as_of"] == history["as_of"][played <= a_round_ago].max()]
     chances, place = season.simulation.chances, {team: i for i, team in enumerate(season.simulation.teams)}
-    since = old["as_of"].iloc[0].date()
+    since, telling = old["as_of"].iloc[0].date(), _clear_cut_outcomes(season)
     found = [
         Move(team, outcome, before, float(chances[outcome][place[team]]), since)
         for team, outcome, before in zip(old["team"], old["outcome"], old["probability"], strict=True)
-        if team in place and outcome in chances
+        if team in place and outcome in telling
     ]
     biggest: dict[str, Move] = {}
     for move in sorted(found, key=lambda move: -abs(move.change)):
         biggest.setdefault(move.team, move)
     return [move for move in biggest.values() if abs(move.change) >= _LEAST_MOVE]
+
+
+def _clear_cut_outcomes(season: Season) -> set[str]:
+    """Those of which a greater chance is plainly good or bad. A team can rise or fall into a play-off."""
+    rules = season.rules
+    assert rules is not None
+    zones = {zone.name for zone in rules.zones if {1, rules.group_size} & set(zone.places)}
+    last_entry = max((depth for depth, ties in enumerate(rules.ties) if _takes_entrants(ties)), default=0)
+    rounds = () if season.is_league else rules.knockout[last_entry:]
+    return {"champion", *zones, *(round_.key for round_ in rounds)}
+
+
+def _takes_entrants(ties: Sequence[Tie]) -> bool:
+    return any(slot.kind != "winner" for tie in ties for slot in tie)
 
 
 def _round_size(season: Season) -> int:
@@ -99,7 +114,7 @@ def _missing_replays(season: Season, stored: pd.DataFrame) -> list[Projection]:
         return []
     first_stored = stored["as_of"].min().date() if len(stored) else dt.date.max
     # Every date of a season shares one replay, whose days each see only their own past.
-    whole = replace(season, as_of=None, evidence=replace(season.evidence, today=dt.date.max))
+    whole = replace(season, as_of=None)
 
     def replay() -> list[Projection]:
         evidence = whole.with_history()

@@ -88,10 +88,9 @@ class Season:
 
     def computed(self, name: object, work: Callable[[], T], *, long: bool = False) -> T | None:
         """Kept for as long as the models' inputs stay the same, whatever else is published."""
-        inputs = model_inputs(
-            self.snapshot.workspace, self.competition, self.evidence.season, self.snapshot.editions
-        )
-        key = (name, self.edition, self.as_of, self.evidence.today, self.model, inputs)
+        workspace = self.snapshot.workspace
+        inputs = model_inputs(workspace, self.competition, self.evidence.season, self.snapshot.editions)
+        key = (name, self.edition, self.as_of, workspace.today(self.competition), self.model, inputs)
         return self.visit.computed(key, work, long=long)
 
     def with_history(self) -> Evidence:
@@ -115,7 +114,7 @@ def choose_season(visit: Visit, address: Address) -> Season:
 
 
 def with_forecast(season: Season) -> Season:
-    """The cycle's forecast if it has seen these results, so that a table never stands beside older chances."""
+    """The cycle's forecast only if it has seen these results: a table never stands beside older chances."""
     stored = None if season.as_of else season.snapshot.read(latest_projection, season.edition, season.model)
     if stored and (stored.teams, stored.played) == (season.evidence.teams, season.played):
         work = season.snapshot.read(work_done).get((*season.edition, season.model))

@@ -44,21 +44,21 @@ def _answer(teams: pd.DataFrame) -> str:
         return "No match has been played yet. This is how much early form has meant in this league before."
     top = teams.loc[teams["ppg"].idxmax()]
     return (
-        f"{top['team']} have taken {top['ppg']:.2f} points a game from {words.matches(top['played'])}. Some of that is luck: "
-        f"judging by this league's past, their true level is nearer {top['shrunken']:.2f}."
+        f"{top['team']} have taken {top['ppg']:.2f} points a game from {words.matches(top['played'])}. "
+        f"Allowing for luck, this league's past puts their true level nearer {top['shrunken']:.2f}."
     )
 
 
 def _summary(summary: dict[str, Any]) -> html.Dl:
-    carried = [(f"Form after {n} matches that lasted", summary[f"carried_after_{n}"]) for n in (5, 10)]
+    carried = [(f"of form after {n} matches carried on", summary[f"carried_after_{n}"]) for n in (5, 10)]
     return figures(
         [
             *((name, f"{share:.0%}") for name, share in carried if share is not None),
             (
-                "Leaders after 5 who finished top",
+                "leaders after 5 matches finished top",
                 f"{summary['leaders_finished_top']} of {summary['leaders_after_5']}",
             ),
-            ("Matches until form is half real", f"{summary['prior_games']:.1f}"),
+            ("matches until form counts for half", f"{summary['prior_games']:.1f}"),
         ]
     )
 
@@ -86,7 +86,7 @@ def _teams(season: Season, teams: pd.DataFrame) -> html.Section:
     ]
     return section(
         "Points per game, actual and shrunken",
-        "Each team's rate is pulled toward the league's average: a long way after a few matches, and little after many.",
+        "Each team's rate is pulled toward the league's average: far after a few matches, little after many.",
         key(("ring", "Actual"), ("dot", "Shrunken, with its 80% range")),
         table("Points per game", shown, teams.itertuples(), "shrunken"),
         csv=season.visit.offer("shrinkage", lambda: teams),

@@ -16,30 +16,19 @@ from footy.competitions import Format
 from footy.errors import InputError
 from footy.simulation.route import likeliest_route
 
-_CANDIDATES_SHOWN = 3
+_CROWDED_ROUND = 16  # ties, from which each side shows two teams instead of three
 _LEAST_SHOWN = 0.02
 
 
 def page(season: Season) -> Page:
     if not (season.rules and season.rules.knockout):
-        raise InputError(
-            f"footy knows of no knockout rounds in {season.competition.name} {season.evidence.season}."
-        )
+        raise InputError("footy knows of no knockout rounds in this season.")
     prospects = prospects_of(season)
     if prospects is None:
         return Page("Bracket", [headline("The bracket"), why_no_forecast(season)])
-    team = (
-        asked
-        if (asked := season.address.get("team")) in season.evidence.teams
-        else _likeliest_winner(prospects)
-    )
-    assert team is not None
-    content = [
-        headline(_likeliest_final(prospects)),
-        _route(prospects, team),
-        _bracket(prospects, season.rules, team),
-    ]
-    return Page("Bracket", [*content, basis(prospects)])
+    team = season.address.one_of("team", season.evidence.teams) or _likeliest_winner(prospects)
+    sections = [_route(prospects, team), _bracket(prospects, season.rules, team), basis(prospects)]
+    return Page("Bracket", [headline(_likeliest_final(prospects)), *sections])
 
 
 def _likeliest_winner(prospects: Prospects) -> str:
@@ -48,18 +37,12 @@ def _likeliest_winner(prospects: Prospects) -> str:
 
 def _likeliest_final(prospects: Prospects) -> str:
     wins, teams = prospects.simulation.wins[-1], prospects.simulation.teams
-    first, second = sorted(
-        divmod(int((wins + wins.T).argmax()), len(teams)), key=lambda team: -wins[team].sum()
-    )
-    if all(
-        prospects.text(teams[side], prospects.rounds[-1]) in ("through", "yes") for side in (first, second)
-    ):
-        return (
-            f"{teams[first]} beat {teams[second]} in the final"
-            if prospects.is_over
-            else f"The final is {teams[first]} v {teams[second]}"
-        )
-    return f"The likeliest final is {teams[first]} v {teams[second]}, at {words.percent(wins[first, second] + wins[second, first])}"
+    meetings = wins + wins.T
+    pair = sorted(divmod(int(meetings.argmax()), len(teams)), key=lambda team: -wins[team].sum())
+    first, second = (teams[index] for index in pair)
+    if not all(prospects.is_settled(team, prospects.rounds[-1]) for team in (first, second)):
+        return f"The likeliest final is {first} v {second}, at {words.percent(meetings.max())}"
+    return f"{first} beat {second} in the final" if wins.max() == 1 else f"The final is {first} v {second}"
 
 
 def _route(prospects: Prospects, team: str) -> html.Section:
@@ -70,7 +53,7 @@ def _route(prospects: Prospects, team: str) -> html.Section:
     steps = [_step(prospects, team, row) for row in route.itertuples()]
     return section(
         "The likeliest route",
-        f"The opponent that {team} are likeliest to meet in each round, if they get there, and their chance of winning that tie.",
+        f"Whom {team} are likeliest to meet in each round, if they get there, and their chance in that tie.",
         controls(menu("Team", team, options)),
         html.Ol(steps, className="route") if steps else note(f"{team} reach the knockout rounds in no run."),
         csv=season.visit.offer("route", lambda: route),
@@ -83,7 +66,7 @@ def _step(prospects: Prospects, team: str, row: Any) -> html.Li:
     if legs and all(leg.finished for leg in legs) and row.p_win in (0, 1):
         told = ["Won" if row.p_win else "Lost"]
     else:
-        meet = "The tie is set" if legs else f"{words.percent(row.p_opponent)} to be the opponent"
+        meet = "The tie is set" if legs else f"{words.percent(row.p_opponent)} to meet"
         told = [meet, f"{words.percent(row.p_win)} to win it"]
     opponent = link(row.opponent, season.team_url(row.opponent))
     return html.Li([html.Small(words.stage(row.stage)), opponent, *map(html.Span, told)])
@@ -101,7 +84,7 @@ def _bracket(prospects: Prospects, rules: Format, followed: str) -> html.Section
     rounds = []
     for depth, (stage, order) in enumerate(zip(rules.rounds, _drawing_order(rules), strict=True)):
         ties = [
-            html.Li(_tie(season, stage, sides[stage, tie, 1], sides[stage, tie, 2], followed))
+            html.Li(_tie(prospects, [sides[stage, tie, 1], sides[stage, tie, 2]], followed, len(order)))
             for tie in order
         ]
         rounds.append(html.Div([html.H3(words.stage(stage)), html.Ol(ties, className=_joins(rules, depth))]))
@@ -127,45 +110,47 @@ def _joins(rules: Format, depth: int) -> str:
     """How lines lead from this round's ties to the next round's. A round that is drawn afresh has none."""
     if depth + 1 == len(rules.ties) or rules.knockout[depth + 1].pairing != "bracket":
         return ""
-    return {1: "straight", 2: "paired"}.get(len(rules.ties[depth]) / len(rules.ties[depth + 1]), "")  # type: ignore[call-overload]
+    ties, next_ties = len(rules.ties[depth]), len(rules.ties[depth + 1])
+    return "paired" if ties == 2 * next_ties else "straight" if ties == next_ties else ""
 
 
-def _tie(season: Season, stage: str, first: list[Any], second: list[Any], followed: str) -> html.Div:
-    known = {side[0].team for side in (first, second) if len(side) == 1}
-    legs = _legs(season, stage, known) if len(known) == 2 else []
+def _tie(prospects: Prospects, sides: list[list[Any]], followed: str, ties_in_round: int) -> html.Div:
+    """Each side is its rows of the simulation's slots, the likeliest team first."""
+    season, known = prospects.season, [side[0].team for side in sides if len(side) == 1]
+    legs = _legs(season, sides[0][0].stage, set(known)) if len(known) == 2 else []
     if not legs:
-        return html.Div([_candidates(season, side, followed) for side in (first, second)], className="tie")
-    lines = [
-        _line(side[0].team, _goals(legs, side[0].team), match_url(season, legs[-1]), followed)
-        for side in (first, second)
-    ]
+        shown = 2 if ties_in_round >= _CROWDED_ROUND else 3
+        return html.Div([_candidates(prospects, side[:shown], followed) for side in sides], className="tie")
+    wins = prospects.simulation.wins[prospects.rounds.index(_outcome(sides[0][0].stage))]
+    lines = []
+    for team in known:
+        beaten = legs[-1].finished and wins[:, prospects.simulation.teams.index(team)].sum() == 1
+        classes = "followed " * (team == followed) + "beaten" * beaten
+        lines.append(
+            link([html.Span(team), html.B(_goals(legs, team))], match_url(season, legs[-1]), classes)
+        )
     return html.Div([html.Div(line) for line in lines], className="tie")
 
 
-def _candidates(season: Season, rows: list[Any], followed: str) -> html.Div:
-    shown = [row for row in rows[:_CANDIDATES_SHOWN] if row.probability >= _LEAST_SHOWN] or rows[:1]
-    lines = [
-        _line(
-            row.team,
-            f"{words.share(min(row.probability, 0.999))}%",
-            season.team_url(row.team),
-            followed,
-            row.probability,
+def _candidates(prospects: Prospects, rows: list[Any], followed: str) -> html.Div:
+    def line(row: Any) -> html.A:
+        is_in = row.probability == 1 and prospects.is_settled(row.team, _outcome(row.stage))
+        return html.A(
+            [html.Span(row.team), html.B("" if is_in else f"{words.share(row.probability)}%")],
+            href=prospects.season.team_url(row.team),
+            className="followed" if row.team == followed else None,
+            style={"--share": 0 if is_in else round(row.probability, 3)},
         )
-        for row in shown
-    ]
-    label = rows[0].label if rows and not rows[0].label.startswith("W") else None
-    return html.Div([html.Small(label) if label else None, *lines])
+
+    lines = [line(row) for row in rows if row.probability >= _LEAST_SHOWN or row is rows[0]]
+    # A best-placed team's label, such as 3A/B/C/D/F, has room only for its place.
+    label = rows[0].label if rows and rows[0].label[0].isdigit() else ""
+    short = words.ordinal(int(label[0])) if len(label) > 5 else label
+    return html.Div([html.Small(short, title=label) if label else None, *lines])
 
 
-def _line(team: str, figure: str, url: str, followed: str, chance: float = 0) -> html.A:
-    parts = [html.Span(team), html.B(figure)]
-    return html.A(
-        parts,
-        href=url,
-        className="followed" if team == followed else None,
-        style={"--share": round(chance, 3)},
-    )
+def _outcome(stage: str) -> str:
+    return stage.replace("-", "_")
 
 
 def _goals(legs: list[Fixture], team: str) -> Node:

@@ -22,6 +22,7 @@ from footy.reports.forecast import ForecastReport
 from footy.reports.table import table_report
 
 _SHOWN_IN_A_RACE = 4
+_SHOWN_BY_ROUND = 12
 _CLEAR_FAVOURITE = 0.75
 _CLOSE_RACE = 0.08
 
@@ -71,8 +72,8 @@ def _standfirst(prospects: Prospects) -> str:
     if prospects.is_settled(first, "champion"):
         return f"This is how it stands {stand}."
     return (
-        f"They win it in {prospects.text(first, 'champion')} of {prospects.simulation.runs:,} simulations, {stand}. "
-        f"{second} are next, on {prospects.text(second, 'champion')}."
+        f"They win it in {prospects.text(first, 'champion')} of {prospects.simulation.runs:,} simulations, "
+        f"{stand}. {second} are next, on {prospects.text(second, 'champion')}."
     )
 
 
@@ -101,21 +102,15 @@ def _rounds(prospects: Prospects) -> html.Section:
     season = prospects.season
     assert season.projection is not None
     report = ForecastReport(season.evidence, season.projection, prospects.simulation).frame()
-    shown = [team_column(season), *map(prospects.column, [*prospects.rounds, "champion"])]
-    alive = [row for row in report.itertuples() if prospects.text(row.team, "champion") != "out"]
-    rows = alive[:16] if len(alive) > 1 else list(report.itertuples())[:8]
-    rest = [row for row in report.itertuples() if row.team not in {one.team for one in rows}]
-    more = html.Details(
-        [
-            html.Summary(f"The other {words.count(len(rest), 'team')}"),
-            table("The other teams", shown, rest, "rounds"),
-        ]
-    )
+    shown = [team_column(season), *prospects.round_columns()]
+    rows = prospects.ranked(report.itertuples())
+    first, rest = rows[:_SHOWN_BY_ROUND], rows[_SHOWN_BY_ROUND:]
+    others = f"The other {words.count(len(rest), 'team')}"
     return section(
-        "How far they will go",
+        "How far they went" if prospects.is_over else "How far they will go",
         "Each team's chance of playing in each round, and of winning the title.",
-        table("Chances by round", shown, rows, "rounds"),
-        more if rest else None,
+        table("Chances by round", shown, first, "rounds"),
+        html.Details([html.Summary(others), table(others, shown, rest, "rounds")]) if rest else None,
         csv=season.visit.offer("chances", lambda: report),
     )
 
@@ -123,25 +118,18 @@ def _rounds(prospects: Prospects) -> html.Section:
 def _standings(season: Season, prospects: Prospects | None) -> Node:
     if season.rules and not season.rules.table_matches:
         return None
-    standings, in_play = season.table, _in_play(season)
+    standings, in_play, workspace = season.table, _in_play(season), season.snapshot.workspace
     if in_play and season.address.get("table") != "finished":
-        standings = season.remember(
-            "live table", lambda: table_report(season.snapshot.workspace, *season.edition, live=True)
-        )
+        standings = season.remember("live table", lambda: table_report(workspace, *season.edition, live=True))
     csv = season.visit.offer("table", lambda: with_projection(season, standings))
     if standings["group"].nunique() > 1:
-        lede = "The groups as they stand, with each team's chance in per cent of finishing first or second, and of going on."
-        return section(
-            "Groups",
-            lede if prospects else None,
-            *in_play,
-            group_tables(season, standings, prospects),
-            csv=csv,
-        )
-    lede = "The table now, and where the simulations have it ending. Deeper colour is a greater chance."
-    is_open = prospects and not prospects.is_over
+        title, body = "Groups", [group_tables(season, standings, prospects)]
+        lede = "The groups now, with each team's chance of each place, in per cent, and of going on."
+    else:
+        title, body = "Table", league_table(season, standings, prospects)
+        lede = "The table now, and where the simulations have it ending. Deeper colour is a greater chance."
     return section(
-        "Table", lede if is_open else None, *in_play, *league_table(season, standings, prospects), csv=csv
+        title, lede if prospects and not prospects.table_is_final else None, *in_play, *body, csv=csv
     )
 
 

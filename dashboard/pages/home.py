@@ -1,6 +1,7 @@
 """The front page: favourites, moves and the matches that matter, across the followed competitions."""
 
-import datetime as dt
+from itertools import zip_longest
+from typing import NamedTuple
 
 from dash import html
 
@@ -11,18 +12,24 @@ from dashboard.data.season import Season, choose_season, with_forecast
 from dashboard.data.stakes import Stake, importance, stakes_by_match
 from dashboard.pages.competition import title_story
 from dashboard.parts import words
-from dashboard.parts.blocks import Node, Page, columns, headline, link, note, notice, section
+from dashboard.parts.blocks import Page, columns, headline, link, note, notice, section
 from dashboard.parts.chances import Prospects, three_way
 from dashboard.parts.forecast import prospects_of
 from dashboard.parts.match_list import match_url, stake_words, three_way_key, when
-from dashboard.parts.standings import team_column
-from dashboard.parts.tables import Column, table
+from dashboard.parts.standings import record_columns, team_column
+from dashboard.parts.tables import table
 from dashboard.visit import Visit
 
 _TEAMS_SHOWN = 4
-_MOVES_SHOWN = 8
-_MATCHES_SHOWN = 5
-_SOON = dt.timedelta(days=7)
+_MOVES_SHOWN = 9
+_MATCHES_SHOWN = 6
+_SOON_DAYS = 7
+
+
+class _Coming(NamedTuple):
+    season: Season
+    fixture: Fixture
+    stakes: list[Stake]
 
 
 def page(visit: Visit) -> Page:
@@ -37,7 +44,7 @@ def page(visit: Visit) -> Page:
             "Who is likely to win", f"The favourites on {today}, what has changed, and what comes next."
         ),
         html.Div([_card(season) for season in seasons], className="cards"),
-        columns(_moves(forecast), _next_matches(seasons), classes="uneven"),
+        columns(_moves(forecast), _next_matches(seasons)),
     ]
     return Page("Who is likely to win", content)
 
@@ -67,40 +74,42 @@ def empty(visit: Visit) -> Page:
 
 
 def _card(season: Season) -> html.Article:
-    prospects, rows = prospects_of(season), list(season.table.itertuples())
-    shown = [
-        Column("#", lambda row: row.position, "position", "Position"),
-        team_column(season),
-        Column("P", lambda row: row.played, "played quiet", "Played"),
-        Column("Pts", lambda row: row.points, "points", "Points"),
+    prospects, name, address = prospects_of(season), season.competition.name, season.address
+    links = [
+        link("Full forecast" if prospects else "Full table", address.url),
+        link("Matches", address.to("matches").url),
     ]
-    if prospects and not season.is_league:
-        by_team = {row.team: row for row in rows}
-        rows = [by_team[team] for team in prospects.likeliest("champion")]
-        shown = [team_column(season), *map(prospects.column, prospects.rounds[-1:])]
-    if prospects:
-        shown.append(prospects.column("champion"))
-    name, address = season.competition.name, season.address
     return html.Article(
         [
             html.H2([link(name, address.url), html.Small(season.evidence.season)]),
             html.P(title_story(prospects) if prospects else _no_story(season)),
-            table(f"{name}: the top", shown, _with_favourite(rows, prospects), "standings"),
-            html.Nav(
-                [
-                    link("Full forecast" if prospects else "Full table", address.url),
-                    link("Matches", address.to("matches").url),
-                ]
-            ),
+            _top(season, prospects),
+            _biggest_move(prospects),
+            html.Nav(links),
         ]
     )
 
 
-def _with_favourite(rows: list[Node], prospects: Prospects | None) -> list[Node]:
-    """The top of the table, in which the favourite takes the last place if it is lower down."""
-    favourite = prospects.likeliest("champion")[0] if prospects else None
-    lower = [row for row in rows[_TEAMS_SHOWN:] if row.team == favourite]
-    return rows[: _TEAMS_SHOWN - len(lower)] + lower
+def _top(season: Season, prospects: Prospects | None) -> html.Div:
+    """The top of a league, where a favourite from lower down takes the last row, or a cup's favourites."""
+    label, rows = f"{season.competition.name}: the top", list(season.table.itertuples())
+    record = [column for column in record_columns(season) if "wide" not in column.classes]
+    if prospects is None:
+        return table(label, record, rows[:_TEAMS_SHOWN], "standings")
+    if season.is_league:
+        lower = [row for row in rows[_TEAMS_SHOWN:] if row.team == prospects.likeliest("champion")[0]]
+        shown = [*record, prospects.column("champion")]
+        return table(label, shown, rows[: _TEAMS_SHOWN - len(lower)] + lower, "standings")
+    shown = [team_column(season), *prospects.round_columns()[-2:]]
+    return table(label, shown, prospects.ranked(rows)[:_TEAMS_SHOWN])
+
+
+def _biggest_move(prospects: Prospects | None) -> html.Div | None:
+    moved = moves(prospects.season) if prospects and not prospects.is_over else []
+    if not (prospects and moved):
+        return None
+    heading = html.H3(f"Biggest move since {words.day(moved[0].since)}")
+    return html.Div([heading, html.Ul(prospects.move(moved[0]), className="moves")])
 
 
 def _no_story(season: Season) -> str:
@@ -125,18 +134,28 @@ def _moves(forecast: list[Prospects]) -> html.Section:
 
 
 def _next_matches(seasons: list[Season]) -> html.Section:
-    candidates = []
-    for season in seasons:
-        ahead = coming(season)
-        soon = [one for one in ahead if one.date and ahead[0].date and one.date < ahead[0].date + _SOON]
-        stakes = stakes_by_match(season.simulation, soon)
-        candidates += [(season, one, stakes.get(one.match.match_id, [])) for one in soon]
-    chosen = sorted(candidates, key=lambda found: -importance(found[2]))[:_MATCHES_SHOWN]
-    if not chosen:
+    """Competitions take turns, since every knockout tie would outrank any league match."""
+    in_turn = zip_longest(*map(_by_importance, seasons))
+    ranked = [found for turn in in_turn for found in sorted(filter(None, turn), key=_unimportance)]
+    if not ranked:
         return section("Matches that matter", None, note("No source lists a coming match yet."))
-    items = [_match(*found) for found in sorted(chosen, key=lambda found: found[1].date or dt.date.max)]
-    lede = "The coming matches whose results would move chances most, with the model's odds in per cent."
-    return section("Matches that matter", lede, html.Ul(items, className="matters"), three_way_key())
+    chosen = sorted(ranked[:_MATCHES_SHOWN], key=lambda one: (one.fixture.date, when(one.fixture)))
+    lede = "The coming matches whose results would move chances most, with the model's forecast."
+    items = html.Ul([_match(*found) for found in chosen], className="matters")
+    return section("Matches that matter", lede, items, three_way_key())
+
+
+def _by_importance(season: Season) -> list[_Coming]:
+    ahead = [one for one in coming(season) if one.date]
+    soon = [one for one in ahead if one.match.day < ahead[0].match.day + _SOON_DAYS]
+    stakes = stakes_by_match(season.simulation, soon)
+    return sorted(
+        (_Coming(season, one, stakes.get(one.match.match_id, [])) for one in soon), key=_unimportance
+    )
+
+
+def _unimportance(found: _Coming) -> float:
+    return -importance(found.stakes)
 
 
 def _match(season: Season, fixture: Fixture, stakes: list[Stake]) -> html.Li:

@@ -11,6 +11,7 @@ from dashboard.data.fixtures import match_forecasts
 from dashboard.data.season import Season
 from dashboard.parts import charts, words
 from dashboard.parts.blocks import (
+    Node,
     Option,
     Page,
     columns,
@@ -31,7 +32,7 @@ from footy.scoring.settle import CLOSING, MODEL, chances_of, outcomes_of, score_
 from footy.store.pages import edition_scores
 
 _TITLE = "Against the market"
-_KINDS = {None: "All forecasts", "live": "Made before kick-off", "replay": "Replayed afterwards"}
+_KINDS = {"all": "All forecasts", "live": "Made before kick-off", "replay": "Replayed afterwards"}
 _MARKETS = {"1x2": "Result after 90 minutes", "to-qualify": "Who goes through"}
 _CALLS_SHOWN = 5
 
@@ -48,7 +49,11 @@ def page(season: Season) -> Page:
     own = chosen[chosen["model"] == season.model]
     priced = own[own["market_log_loss"].notna()]
     gap = paired_gap(priced["log_loss"], priced["market_log_loss"])
-    content = [headline(_TITLE, [html.B(verdict(gap, season.model)), " ", _mixture(own)]), switches, waiting]
+    content: list[Node] = [
+        headline(_TITLE, [html.B(verdict(gap, season.model)), " ", _mixture(own)]),
+        switches,
+        waiting,
+    ]
     content += [
         _cumulative(season, priced) if len(priced) > 1 else None,
         _leaderboard(season, chosen) if len(chosen) else None,
@@ -78,8 +83,8 @@ def _scores(season: Season) -> pd.DataFrame:
 def _chosen(season: Season, scores: pd.DataFrame) -> tuple[pd.DataFrame, html.Div]:
     address = season.address
     markets = [name for name in _MARKETS if (scores["market"] == name).any()]
-    market = asked if (asked := address.get("market")) in markets else markets[0]
-    kind = asked if (asked := address.get("kind")) in _KINDS else None
+    market = address.one_of("market", markets) or markets[0]
+    kind = address.one_of("kind", _KINDS) or "all"
     switches = controls(
         switch(
             "Forecasts",
@@ -91,7 +96,7 @@ def _chosen(season: Season, scores: pd.DataFrame) -> tuple[pd.DataFrame, html.Di
         ),
     )
     scores = scores[scores["market"] == market]
-    return (scores[scores["kind"] == kind] if kind else scores), switches
+    return (scores if kind == "all" else scores[scores["kind"] == kind]), switches
 
 
 def _mixture(own: pd.DataFrame) -> str:
@@ -107,7 +112,7 @@ def _mixture(own: pd.DataFrame) -> str:
 def _cumulative(season: Season, priced: pd.DataFrame) -> html.Section:
     gaps = priced["log_loss"] - priced["market_log_loss"]
     count = np.arange(len(gaps)) + 1
-    # The whole sample's spread, since that of the first few matches says little. It ends on the verdict's interval.
+    # The spread is the whole sample's, so the band ends on the verdict's interval.
     reach = student_95(len(gaps) - 1) * gaps.std() * np.sqrt(count)
     running = priced.assign(gap=gaps.cumsum(), low=gaps.cumsum() - reach, high=gaps.cumsum() + reach)
     days = running.drop_duplicates("date", keep="last")
@@ -118,9 +123,12 @@ def _cumulative(season: Season, priced: pd.DataFrame) -> html.Section:
     marks = [charts.corner("↑ The market did better", 1), charts.corner("↓ The model did better", 0)]
     live = priced["date"][priced["kind"] == "live"]
     start = [charts.marker(live.min(), "First live forecast")] if 0 < len(live) < len(priced) else []
-    lede = f"The log loss of {season.model} less the closing market's, added up match by match. While the 95% band holds zero, the gap could be luck."
+    lede = (
+        f"The log loss of {season.model} less the closing market's, added up match by match. "
+        "While the 95% band holds zero, the gap could be luck."
+    )
     extent = 1.15 * float(days[["low", "high"]].abs().max().max()) or 1
-    y = {"zeroline": True, "tickformat": "+~r", "range": [-extent, extent]}
+    y = {"zeroline": True, "range": [-extent, extent]}
     chart = charts.chart(
         lede, traces, charts.DATES, y, hovermode="x unified", annotations=marks, shapes=start
     )
@@ -136,15 +144,10 @@ def _leaderboard(season: Season, chosen: pd.DataFrame) -> html.Section:
     shared = chosen[chosen.groupby("match_id")["model"].transform("size") == chosen["model"].nunique()]
     has_prices = shared["market_log_loss"].notna().any()
     shared = shared[shared["market_log_loss"].notna()] if has_prices else shared
-    rows = [
-        (
-            name,
-            len(own),
-            own["log_loss"].mean(),
-            *list(vars(paired_gap(own["log_loss"], own["market_log_loss"])).values())[1:],
-        )
-        for name, own in shared.groupby("model")
-    ]
+    rows = []
+    for name, own in shared.groupby("model"):
+        gap = paired_gap(own["log_loss"], own["market_log_loss"])
+        rows.append((name, len(own), own["log_loss"].mean(), gap.mean, gap.low, gap.high))
     if has_prices:
         rows.append(("Closing market", rows[0][1], shared["market_log_loss"].mean(), np.nan, np.nan, np.nan))
     board = pd.DataFrame(
@@ -152,7 +155,8 @@ def _leaderboard(season: Season, chosen: pd.DataFrame) -> html.Section:
     ).sort_values("log_loss")
     return section(
         "Leaderboard",
-        "Mean log loss on the matches that all have scored; lower is better. A gap whose range holds the ring at zero is within noise.",
+        "Mean log loss on the matches that all have forecast; lower is better. "
+        "A gap whose range holds the ring, which marks zero, is within noise.",
         table("Leaderboard", _leaderboard_columns(season, board), board.itertuples(), "leaderboard"),
         csv=season.visit.offer("leaderboard", lambda: board),
     )
@@ -190,7 +194,7 @@ def _leaderboard_columns(season: Season, board: pd.DataFrame) -> list[Column]:
         Column(
             "",
             lambda row: interval(row.gap_low, row.gap, row.gap_high, scale, 0) if has_range(row) else "",
-            "drawn long",
+            "wide drawn long",
         ),
     ]
 
@@ -204,7 +208,10 @@ def _calibration(season: Season, scored: pd.DataFrame) -> html.Section:
     }
     traces = [charts.background("Perfect", [0, 1], [0, 1])]
     traces += [charts.calibration_points(name, tables[name], colour) for name, _, colour in forecasters]
-    lede = "Things given a 30% chance should happen 30% of the time, on the diagonal. The model is blue and the market grey; whiskers are 95% ranges."
+    lede = (
+        "What is given a 30% chance should happen 30% of the time, and lie on the diagonal. "
+        "The model is blue and the market grey; whiskers are 95% ranges."
+    )
     axis = {"tickformat": ".0%", "range": [-0.02, 1.02]}
     chart = charts.chart(
         lede,

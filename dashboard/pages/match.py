@@ -13,7 +13,7 @@ from dashboard.parts import words
 from dashboard.parts.blocks import Node, Page, columns, headline, link, note, section
 from dashboard.parts.chances import Prospects, shaded, three_way
 from dashboard.parts.forecast import prospects_of
-from dashboard.parts.match_list import ending, scoreline, when
+from dashboard.parts.match_list import ending, scoreline, when, zone_name
 from dashboard.parts.prices import prices_section
 from dashboard.parts.tables import Cell, Column, table
 from footy.errors import InputError
@@ -33,7 +33,7 @@ def page(season: Season) -> Page:
     [fixture] = with_calls(season, found)
     title = f"{fixture.home} {scoreline(fixture)} {fixture.away}"
     facts = [
-        when(fixture) + (f" ({season.timezone.replace('_', ' ')})" if fixture.kickoff else ""),
+        when(fixture) + (f" {zone_name(season)}" if fixture.kickoff else ""),
         "" if fixture.match.stage in TABLE_STAGES else words.stage(fixture.match.stage),
         "Neutral ground" if fixture.match.ground == 0 else "",
         ending(fixture),
@@ -62,7 +62,7 @@ def _forecasters(season: Season, fixture: Fixture) -> html.Section:
     shown = [
         Column("Forecaster", lambda row: row[0], "name"),
         *map(column, (fixture.home, "Draw", fixture.away), range(3)),
-        Column("", lambda row: three_way(row[1], sides), "wide drawn"),
+        Column("", lambda row: three_way(row[1], sides, fixture.happened), "wide drawn"),
     ]
     to_qualify = fixture.call and fixture.call.market != "1x2"
     lede = "The chance of going through." if to_qualify else "The chance of each result after 90 minutes."

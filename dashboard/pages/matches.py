@@ -2,13 +2,21 @@
 
 from dash import html
 
-from dashboard.data.fixtures import Fixture, coming, fixture_frame, fixtures, match_forecasts, with_calls
+from dashboard.data.fixtures import (
+    Fixture,
+    coming,
+    fixture_frame,
+    fixtures,
+    left_to_play,
+    match_forecasts,
+    with_calls,
+)
 from dashboard.data.season import Season
 from dashboard.data.stakes import importance, stakes_by_match
 from dashboard.parts import words
 from dashboard.parts.blocks import Node, Option, Page, controls, headline, menu, note, section, working
 from dashboard.parts.forecast import prospects_of
-from dashboard.parts.match_list import match_list, stake_words, three_way_key, when
+from dashboard.parts.match_list import match_list, stake_words, three_way_key, when, zone_name
 
 _MOST_SHOWN = 24
 
@@ -24,29 +32,26 @@ def _story(season: Season, ahead: list[Fixture]) -> tuple[str, Node]:
     stakes, prospects = stakes_by_match(season.simulation, ahead), prospects_of(season)
     biggest = max(ahead, key=lambda one: importance(stakes.get(one.match.match_id, [])), default=None)
     if not (biggest and prospects and stakes.get(biggest.match.match_id)):
-        return "Matches", "The model's chances beside the market's, for matches to come and matches played."
+        return "Matches", "The model's chances beside the market's."
     told = stake_words(prospects, stakes[biggest.match.match_id][0])
     return f"Most is at stake in {biggest.home} v {biggest.away}", [f"{when(biggest)}. ", *told, "."]
 
 
 def _coming(season: Season, ahead: list[Fixture]) -> Node:
+    prospects = prospects_of(season)
     if not ahead:
-        hint = "No source lists a coming match yet. Fixtures often appear only a few days before they are played."
-        prospects = prospects_of(season)
-        return None if prospects and prospects.is_over else section("Coming up", None, note(hint))
+        hint = "No source lists a coming match yet. Fixtures often appear only a few days ahead."
+        return section("Coming up", None, note(hint)) if left_to_play(season) else None
     shown, months = _by_month(season, ahead, "coming")
-    stakes, prospects = stakes_by_match(season.simulation, shown), prospects_of(season)
+    stakes = stakes_by_match(season.simulation, shown)
     remarks = {
         match: stake_words(prospects, found[0]) for match, found in stakes.items() if prospects and found
     }
-    lede = (
-        "Chances in per cent: the model's, which never sees the match's own odds, and the market's latest, without its "
-        if season.is_league
-        else "Chances in per cent: the model's, which is fitted to prices, and the market's latest, without its "
-    ) + f"margin. Times are {season.timezone.replace('_', ' ')}."
+    model = "which never sees the match's own odds" if season.is_league else "which is fitted to prices"
     return section(
         "Coming up",
-        lede,
+        f"Chances in per cent: the model's, {model}, and the market's latest, without its margin. "
+        f"Kick-offs are in {zone_name(season)}.",
         controls(three_way_key(), months),
         match_list(season, with_calls(season, shown), remarks),
         csv=season.visit.offer("coming", lambda: fixture_frame(with_calls(season, ahead))),
@@ -61,7 +66,7 @@ def _results(season: Season) -> html.Section | None:
     called = with_calls(season, shown)
     return section(
         "Results",
-        "What the model and the closing market gave each result beforehand.",
+        "What the model and the closing market gave each result, with the one that happened in full colour.",
         controls(three_way_key(), months),
         match_list(season, called, {one.match.match_id: _hindsight(one) for one in called}),
         csv=season.visit.offer("results", lambda: fixture_frame(with_calls(season, played))),
@@ -88,11 +93,11 @@ def _by_month(season: Season, listed: list[Fixture], choice: str) -> tuple[list[
 
 
 def _hindsight(fixture: Fixture) -> str | None:
-    call, goals = fixture.call, fixture.match.score
-    if not (call and goals):
+    call, happened = fixture.call, fixture.happened
+    if call is None:
         return None
-    made = "Forecast before kick-off" if call.kind == "live" else "Replayed afterwards"
-    if call.market != "1x2":
-        return f"{made}."
-    outcome = 0 if goals[0] > goals[1] else 1 if goals[0] == goals[1] else 2
-    return f"{made}: {words.percent(call.chances[outcome])} for this result."
+    made = "Made before kick-off" if call.kind == "live" else "Replayed"
+    if happened is None:
+        return made
+    market = f", the market {words.percent(fixture.market[happened])}" if fixture.market else ""
+    return f"{made}: gave it {words.percent(call.chances[happened])}{market}"

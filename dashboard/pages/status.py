@@ -28,7 +28,7 @@ def page(visit: Visit) -> Page:
     content = [
         headline(
             title,
-            "How each source and scheduled run is doing, and what footy has left out. `footy status` says the same.",
+            "How each source and scheduled run is doing, and what footy has left out.",
         ),
         *(notice(problem, "warning") for problem in status.problems),
         _sources(visit, status.sources),
@@ -108,7 +108,7 @@ def _set_aside(visit: Visit) -> html.Section:
         Column("Season", _edition, "text quiet"),
         Column("Why", lambda row: row.reason, "text wraps"),
     ]
-    lede = f"{words.count(len(rows), 'row or price', 'rows and prices')} that could not be trusted. Nothing else was lost with them."
+    lede = f"{words.count(len(rows), 'row or price', 'rows and prices')} could not be trusted."
     return section(
         "Set aside", lede, *_first_rows("Set aside", shown, rows), csv=visit.offer("set-aside", lambda: rows)
     )
@@ -124,7 +124,7 @@ def _disagreements(visit: Visit) -> html.Section | None:
         Column("What counts", lambda row: f"{row.value} ({row.source})", "text"),
         Column("Also given", lambda row: f"{row.other_value} ({row.other_source})", "text"),
     ]
-    lede = "Where sources give different scores or days. Your own file, loaded with `footy import`, overrules them all."
+    lede = "Where sources give different scores or days. A file that you `footy import` overrules them all."
     return section(
         "Disagreements",
         lede,
@@ -139,9 +139,7 @@ def _edition(row: Any) -> str:
 
 def _first_rows(label: str, shown: list[Column], rows: pd.DataFrame) -> list[Node]:
     more = (
-        note(f"These are the latest {_ROWS_SHOWN}. The CSV has them all.")
-        if len(rows) > _ROWS_SHOWN
-        else None
+        note(f"These are the first {_ROWS_SHOWN}. The CSV has them all.") if len(rows) > _ROWS_SHOWN else None
     )
     return [table(label, shown, rows.head(_ROWS_SHOWN).itertuples(), "stacks"), more]
 

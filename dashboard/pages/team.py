@@ -61,7 +61,7 @@ def _points(prospects: Prospects, team: str) -> html.Section | None:
     )
     drawn, low, high = frame[chances >= _LEAST_DRAWN], projected["points_p10"], projected["points_p90"]
     colours = [charts.BLUE if low <= points <= high else charts.FAINT for points in drawn["points"]]
-    lede = f"They end on {projected['expected_points']:.1f} points on average, and in at least 80% of runs on {low} to {high}, in blue."
+    lede = f"{projected['expected_points']:.1f} on average. The 80% range, {low} to {high}, is in blue."
     told = [
         f"{words.count(points, 'point')}: {words.percent(p)}" for points, p in drawn.itertuples(index=False)
     ]
@@ -74,7 +74,7 @@ def _places(prospects: Prospects, team: str) -> html.Section | None:
     if chances.max() == 1:
         return None
     frame = pd.DataFrame({"position": np.arange(len(chances)) + 1, "probability": chances})
-    lede = f"Their likeliest place is {words.ordinal(int(chances.argmax()) + 1)}, in {words.percent(chances.max())} of runs."
+    lede = f"{words.ordinal(int(chances.argmax()) + 1)} is the likeliest, at {words.percent(chances.max())}."
     told = [f"{words.ordinal(place)}: {words.percent(p)}" for place, p in frame.itertuples(index=False)]
     chart = _bar_chart(
         lede, charts.bars(frame["position"], chances, [charts.BLUE] * len(chances), told), "Place"
@@ -113,11 +113,11 @@ def _strength(season: Season, team: str) -> html.Section | None:
         charts.line(team, days, strength, charts.BLUE, "+.2f"),
     ]
     lede = (
-        f"How good {season.model} has thought them, with its 80% band, and the other teams in grey. Zero is the average team. "
-        f"{provenance(own)}"
+        f"Their rating in {season.model}, with its 80% band, and the other teams in grey. "
+        f"Zero is the average team. {provenance(own)}"
     )
     chart = charts.chart(
-        lede, traces, charts.DATES, {"tickformat": "+.1f", "zeroline": True}, hovermode="x unified"
+        lede, traces, charts.DATES, {"tickformat": "~f", "zeroline": True}, hovermode="x unified"
     )
     return section("Strength over time", lede, chart, csv=season.visit.offer("strength", lambda: own))
 
@@ -127,21 +127,14 @@ def _run_in(season: Season, team: str) -> html.Section | None:
     if not left:
         return None
     shown = [*_match_columns(season, team), Column("Chances", lambda one: _own_chances(one, team), "drawn")]
-    rules = season.rules
-    to_come = (
-        rules.table_matches
-        - len([one for one in fixtures(season) if one.finished and team in (one.home, one.away)])
-        if rules
-        else 0
-    )
+    played = season.table.set_index("team").loc[team, "played"]
+    unknown = season.rules.table_matches - played - len(left) if season.rules else 0
     return section(
         "The run-in",
-        "The matches left, with the model's chances in per cent.",
+        "The matches left, with the model's chances in per cent. Those without a date are in no order.",
         table("The run-in", shown, left),
         key(("home", "Win"), ("draw", "Draw"), ("away", "Defeat")),
-        note(f"{words.matches(to_come - len(left))} more, against opponents not yet known.")
-        if to_come > len(left)
-        else None,
+        note(f"And {words.matches(unknown)} against opponents not yet known.") if unknown > 0 else None,
         csv=season.visit.offer("run-in", lambda: fixture_frame(left)),
     )
 
@@ -186,7 +179,9 @@ def _match_columns(season: Season, team: str) -> list[Column]:
 
 
 def _own_chances(fixture: Fixture, team: str) -> Node:
-    chances = fixture.call.chances if fixture.call else None
+    chances, happened = fixture.call.chances if fixture.call else None, fixture.happened
     if fixture.home == team:
-        return three_way(chances, (team, fixture.away))
-    return three_way(chances and (chances[2], chances[1], chances[0]), (team, fixture.home))
+        return three_way(chances, (team, fixture.away), happened)
+    return three_way(
+        chances and chances[::-1], (team, fixture.home), None if happened is None else 2 - happened
+    )

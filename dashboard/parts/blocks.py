@@ -87,7 +87,7 @@ def controls(*parts: Node) -> html.Div:
 
 
 def figures(items: Iterable[tuple[str, Node]]) -> html.Dl:
-    """A row of large numbers, each under its name."""
+    """A row of large numbers, each over its name."""
     return html.Dl([html.Div([html.Dt(name), html.Dd(value)]) for name, value in items], className="figures")
 
 

@@ -1,6 +1,8 @@
 """How a chance is worded, shaded and drawn."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from dash import html
@@ -14,7 +16,7 @@ from dashboard.parts.tables import Cell, Column
 from footy.reports.text import chance_text, settled_words
 from footy.simulation.result import Simulation
 
-_LEAST_LABELLED = 0.09
+_LEAST_LABELLED = 0.1
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class Prospects:
     def is_over(self) -> bool:
         return all(settled.all() for settled in self.simulation.settled.values())
 
+    @property
+    def table_is_final(self) -> bool:
+        return bool(np.isin(self.simulation.positions, (0, 1)).all())
+
     def label(self, outcome: str) -> str:
         return "Title" if outcome == "champion" else self.simulation.labels[outcome]
 
@@ -63,15 +69,43 @@ class Prospects:
         return chance_text(self.chance(team, outcome), self.is_settled(team, outcome), **in_words)
 
     def likeliest(self, outcome: str) -> list[str]:
-        order = np.argsort(-self.simulation.chances[outcome], kind="stable")
+        """Teams with the same chance are in order of how far they get."""
+        order = np.lexsort([-self.simulation.chances[one] for one in (*self.rounds, outcome)])
         return [self.simulation.teams[index] for index in order]
+
+    def ranked(self, rows: Iterable[Any]) -> list[Any]:
+        """Rows that have a `team`, the favourite first."""
+        favourites = self.likeliest("champion")
+        return sorted(rows, key=lambda row: favourites.index(row.team))
+
+    def place_text(self, team: str, place: int) -> str:
+        """In whole per cent, and 100 only where a settled outcome or a finished group makes it so."""
+        chance, rules = (
+            self.simulation.positions[self.simulation.teams.index(team), place - 1],
+            self.season.rules,
+        )
+        if chance < 1 or rules is None:
+            return words.share(chance)
+        pinning = [zone.name for zone in rules.zones if tuple(zone.places) == (place,)]
+        pinning += ["champion"] if self.season.is_league and place == 1 else []
+        table = self.season.table.set_index("team")
+        finished = table["played"][table["group"] == table.loc[team, "group"]].min() >= rules.table_matches
+        return (
+            "100" if finished or any(self.is_settled(team, one) for one in pinning) else words.share(chance)
+        )
 
     def cell(self, team: str, outcome: str) -> Cell:
         return shaded(self.text(team, outcome), self.chance(team, outcome), self.tone(outcome))
 
-    def column(self, outcome: str) -> Column:
+    def column(self, outcome: str, classes: str = "") -> Column:
         """For rows that have a `team`."""
-        return Column(self.label(outcome), lambda row: self.cell(row.team, outcome), "chance")
+        return Column(self.label(outcome), lambda row: self.cell(row.team, outcome), f"chance {classes}")
+
+    def round_columns(self) -> list[Column]:
+        """Each round and the title. A phone has room for the next round and the last two."""
+        still_open = [one for one in self.rounds if not self.simulation.settled[one].all()]
+        narrow = {*still_open[:1], *self.rounds[-2:], "champion"}
+        return [self.column(one, "" if one in narrow else "wide") for one in (*self.rounds, "champion")]
 
     def bar(self, team: str, outcome: str) -> html.Li:
         width = {"--share": round(self.chance(team, outcome), 3)}
@@ -99,18 +133,19 @@ def change(difference: float, tone: str) -> html.Span:
     return html.Span(words.signed(100 * difference, 1), className=f"change {news}")
 
 
-def three_way(chances: Chances | None, sides: tuple[str, str], missing: str = "") -> Node:
-    """One bar, split between a home win, a draw and an away win."""
+def three_way(chances: Chances | None, sides: tuple[str, str], happened: int | None = None) -> Node:
+    """One bar, split between a win for the first side, a draw and a win for the second."""
     if chances is None:
-        return html.Span(missing, className="faint")
-    told = [
-        f"{name} {words.percent(p)}"
-        for name, p in zip((sides[0], "draw", sides[1]), chances, strict=True)
-        if p
-    ]
+        return html.Span("none", className="faint")
+    names = (sides[0], "draw", sides[1])
+    told = [f"{name} {words.percent(chance)}" for name, chance in zip(names, chances, strict=True) if chance]
     parts = [
-        html.Span(f"{100 * p:.0f}" if p >= _LEAST_LABELLED else None, style={"flex": round(p, 3)})
-        for p in chances
+        html.Span(
+            words.share(chance) if chance >= _LEAST_LABELLED else None,
+            className=None if happened in (None, index) else "missed",
+            style={"flex": round(chance, 3)},
+        )
+        for index, chance in enumerate(chances)
     ]
     return html.Div(parts, className="three-way", role="img", title=", ".join(told))
 

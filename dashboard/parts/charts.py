@@ -14,7 +14,7 @@ Trace = dict[str, Any]
 SERIES = BLUE, ORANGE, *_ = ("#2f7fd6", "#d9690f", "#149a80", "#b765a8", "#a38a12")
 GREY = "#868b93"
 FAINT = "rgba(134, 139, 147, 0.35)"
-DATES = {"type": "date", "tickformat": "%-d %b", "hoverformat": "%-d %b %Y", "nticks": 7}
+DATES = {"type": "date", "tickformat": "%-d %b", "hoverformat": "%-d %b %Y"}
 
 _HEIGHT = 320
 _LABEL_GAP = 0.055  # of the plot's height
@@ -92,7 +92,7 @@ def calibration_points(name: str, bins: pd.DataFrame, colour: str) -> Trace:
             "thickness": 1,
         },
         "customdata": _values(bins["n"]),
-        "hovertemplate": "%{fullData.name}<br>Gave %{x:.0%}; %{y:.0%} of %{customdata} happened<extra></extra>",
+        "hovertemplate": "%{fullData.name}: %{x:.0%}<br>%{y:.0%} of %{customdata} happened<extra></extra>",
     }
 
 
@@ -101,6 +101,7 @@ def corner(text: str, height: float) -> Trace:
         "xref": "paper",
         "yref": "paper",
         "x": 0,
+        "xshift": 6,
         "y": height,
         "text": text,
         "showarrow": False,
@@ -116,7 +117,7 @@ def marker(day: pd.Timestamp, text: str) -> Trace:
 
 
 def chances_chart(description: str, chances: pd.DataFrame, colours: Mapping[str, str]) -> html.Div:
-    """A line for each column over the days of the index. Those without a colour stay in the background."""
+    """A line for each column over the days of the index. Those with no colour stay behind."""
     others = [name for name in chances if name not in colours and chances[name].max() >= 0.02]
     behind = [background(name, chances.index, chances[name]) for name in others]
     named = [line(name, chances.index, chances[name], colour, ".1%") for name, colour in colours.items()]

@@ -33,18 +33,19 @@ def basis(prospects: Prospects) -> html.P:
 
 
 def provenance(history: pd.DataFrame) -> str:
-    """Which points of a line were forecast on the day, and which afterwards."""
-    replayed = history["as_of"][history["kind"] == "replay"]
+    """Which forecasts of a line were made on the day, and which afterwards."""
+    live, replayed = (history["as_of"][history["kind"] == kind] for kind in ("live", "replay"))
     if replayed.empty:
-        return "Every point was forecast on its day."
-    which = (
-        "Every point was"
-        if len(replayed) == len(history)
-        else f"Points up to {words.day(replayed.max())} were"
-    )
-    if len(replayed) < len(history) and history["as_of"][history["kind"] == "live"].min() < replayed.max():
-        which = "Some points were"
-    return f"{which} replayed afterwards, each from what was known on its day."
+        return "Every forecast was made on its day."
+    if live.empty:
+        which = "All forecasts"
+    else:
+        which = (
+            "Some forecasts"
+            if live.min() < replayed.max()
+            else f"Forecasts up to {words.day(replayed.max())}"
+        )
+    return f"{which} were replayed afterwards, each from what was known on its day."
 
 
 def too_early_for_a_line(season: Season) -> html.P:
@@ -55,19 +56,14 @@ def too_early_for_a_line(season: Season) -> html.P:
 
 def chances_over_time_section(prospects: Prospects) -> html.Section:
     season, address = prospects.season, prospects.season.address
-    outcome = chosen if (chosen := address.get("outcome")) in prospects.simulation.chances else "champion"
+    outcome = address.one_of("outcome", prospects.outcomes) or "champion"
     history = chances_over_time(season)
     if history["as_of"].nunique() < 2:
         return section("Chances over time", None, too_early_for_a_line(season))
     chances = history[history["outcome"] == outcome].pivot(
         index="as_of", columns="team", values="probability"
     )
-    # The teams whose chances have been in doubt for longest tell the story.
-    doubt = (chances * (1 - chances)).mean() + 0.25 * (chances * (1 - chances)).iloc[-1]
-    leaders = (doubt + chances.iloc[-1] * (outcome == "champion")).nlargest(len(charts.SERIES))
-    named = chances.iloc[-1][leaders.index[(leaders > 0.01) | (leaders == leaders.max())]].sort_values(
-        ascending=False
-    )
+    colours = dict(zip(_protagonists(chances, outcome), charts.SERIES, strict=False))
     lede = f"{prospects.label(outcome)}: each team's chance as the season has gone on. {provenance(history)}"
     options = [
         Option(prospects.label(one), address.choosing(outcome=one).url, one == outcome)
@@ -77,14 +73,22 @@ def chances_over_time_section(prospects: Prospects) -> html.Section:
         "Chances over time",
         lede,
         switch("Outcome", options),
-        charts.chances_chart(lede, chances, dict(zip(named.index, charts.SERIES, strict=False))),
+        charts.chances_chart(lede, chances, colours),
         csv=season.visit.offer("chances-over-time", lambda: history),
     )
 
 
+def _protagonists(chances: pd.DataFrame, outcome: str) -> list[str]:
+    """The teams whose fate has been most in doubt, and the favourites for the title, likeliest first."""
+    doubt, now = chances * (1 - chances), chances.iloc[-1]
+    interest = doubt.mean() + doubt.iloc[-1] / 4 + now * (outcome == "champion")
+    chosen = interest[interest >= min(0.01, interest.max())].nlargest(len(charts.SERIES))
+    return now[chosen.index].sort_values(ascending=False).index.tolist()
+
+
 def positions_section(prospects: Prospects) -> html.Section | None:
     season, simulation = prospects.season, prospects.simulation
-    if np.isin(simulation.positions, (0, 1)).all():
+    if prospects.table_is_final:
         return None
     places = range(1, simulation.positions.shape[1] + 1)
     chances = pd.DataFrame(simulation.positions, columns=[f"p_position_{place}" for place in places])
@@ -94,13 +98,13 @@ def positions_section(prospects: Prospects) -> html.Section | None:
     def column(place: int) -> Column:
         def cell(row: Any) -> Cell:
             # The root spreads the colour over the small chances that most cells hold.
-            return Cell(words.share(row[place]).replace("<1", "·"), shade=row[place] ** 0.6)
+            return Cell(prospects.place_text(row.team, place).replace("<1", "·"), shade=row[place] ** 0.6)
 
         return Column(place, cell)
 
     return section(
         "Where they will finish",
-        "Each team's chance of each final place, in per cent. A dot is under 0.5%; an empty cell came up in no run.",
+        "Each team's chance of each final place, in per cent. A dot is under 0.5%; a blank never came up.",
         table(
             "Finishing places",
             [team_column(season), *map(column, places)],

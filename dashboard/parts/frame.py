@@ -25,18 +25,22 @@ def framed(snapshot: Snapshot | None, address: Address, content: list[Node]) -> 
 
 def season_heading(season: Season) -> html.Div:
     address, competition = season.address, season.competition
-    tabs = {"": "Table" if season.is_league else "Chances"}
+    tabs: dict[str, Node] = {"": "Table" if season.is_league else "Chances"}
     if season.rules and season.rules.knockout:
         tabs["bracket"] = "Play-offs" if season.is_league else "Bracket"
     tabs |= {"matches": "Matches", "what-if": "What if"}
     if season.is_league:
-        tabs["best"] = "Really the best?"
-    tabs["market"] = "Against the market"
+        tabs["best"] = _by_width("Really the best?", "Best?")
+    tabs["market"] = _by_width("Against the market", "Market")
     here = "matches" if address.page == "match" else address.page
     aria: dict[str, Any] = {"aria-label": competition.name}
     links = [link(label, address.to(page).url, current=page == here) for page, label in tabs.items()]
     title = html.P([html.B(competition.name), f" {season.evidence.season}"], className="subject")
     return html.Div([title, _pickers(season), html.Nav(links, className="tabs", **aria)], className="season")
+
+
+def _by_width(label: str, on_phones: str) -> list[Node]:
+    return [html.Span(label, className="wide"), html.Span(on_phones, className="narrow")]
 
 
 def _pickers(season: Season) -> html.Div:

@@ -47,16 +47,19 @@ def pairing(season: Season, fixture: Fixture) -> Node:
 
 
 def stake_words(prospects: Prospects, stake: Stake) -> list[Node]:
-    label = prospects.label(stake.outcome)
-    figures = f"{words.percent(stake.win)} with a win, {words.percent(stake.loss)} with a defeat"
+    subject = f"{stake.team}, {words.lower_first(prospects.label(stake.outcome))}: "
     return [
-        html.B(f"{stake.team}, {label[0].lower() + label[1:] if label[1:].islower() else label}: "),
-        figures,
+        html.B(subject),
+        f"{words.percent(stake.win)} with a win, {words.percent(stake.loss)} with a defeat",
     ]
 
 
 def three_way_key() -> html.P:
-    return key(("home", "First-named side wins"), ("draw", "Draw"), ("away", "Second-named side wins"))
+    return key(("home", "Home or first-named win"), ("draw", "Draw"), ("away", "Away win"))
+
+
+def zone_name(season: Season) -> str:
+    return season.timezone.rpartition("/")[2].replace("_", " ") + " time"
 
 
 def match_list(season: Season, chosen: list[Fixture], remarks: dict[int, Node]) -> html.Div:
@@ -83,8 +86,8 @@ def _row(season: Season, fixture: Fixture, remark: Node) -> html.Li:
         [
             html.Small(" · ".join(filter(None, details))),
             pairing(season, fixture),
-            three_way(call and call.chances, sides, "no forecast"),
-            three_way(fixture.market, sides, "no price"),
+            three_way(call and call.chances, sides, fixture.happened),
+            three_way(fixture.market, sides, fixture.happened),
             html.P(remark),
         ]
     )

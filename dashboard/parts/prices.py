@@ -8,7 +8,7 @@ from dash import html
 from dashboard.data.fixtures import Fixture
 from dashboard.data.season import Season
 from dashboard.parts import charts, words
-from dashboard.parts.blocks import Node, note, section
+from dashboard.parts.blocks import Node, key, note, section
 from dashboard.parts.tables import Cell, Column, table
 from footy.scoring.margins import remove_margin
 from footy.store.pages import match_odds
@@ -37,8 +37,8 @@ def prices_section(season: Season, fixture: Fixture) -> html.Section:
         return section("Prices", None, note("No source has priced this match yet."))
     books: dict[tuple[str, str], _Book] = {}
     for row in odds.itertuples():
-        key = (row.market, row.bookmaker)
-        books[key] = _Book(books[key].first if key in books else row, row)
+        name = (row.market, row.bookmaker)
+        books[name] = _Book(books[name].first if name in books else row, row)
     columns = [
         Column("Bookmaker", lambda book: book.name, "name"),
         *map(_price_column, (fixture.home, "Draw", fixture.away), _SIDES),
@@ -51,8 +51,8 @@ def prices_section(season: Season, fixture: Fixture) -> html.Section:
     ]
     return section(
         "Prices",
-        "Each bookmaker's last decimal odds. Where they moved, an arrow shows which way, and from what first price.",
-        table("Prices", columns, [books[key] for key in sorted(books)], "prices"),
+        "Each bookmaker's last decimal odds. An arrow shows a move since its first price.",
+        table("Prices", columns, [books[name] for name in sorted(books)], "prices"),
         _movement(season, fixture),
         csv=season.visit.offer("prices", lambda: odds),
     )
@@ -71,7 +71,7 @@ def _price_column(heading: str, side: str) -> Column:
         first, last = (getattr(row, f"{side}_odds") for row in book)
         if pd.isna(last):
             return ""
-        moved = f"{'↑' if last > first else '↓'} {first:.2f}" if abs(last - first) >= 0.005 else ""
+        moved = f"{'↑' if last > first else '↓'} from {first:.2f}" if abs(last - first) >= 0.005 else ""
         return Cell([f"{last:.2f}", html.Small(moved)])
 
     return Column(heading, cell, "price")
@@ -88,7 +88,10 @@ def _movement(season: Season, fixture: Fixture) -> Node:
     )
     names, colours = (fixture.home, "Draw", fixture.away), (charts.BLUE, charts.GREY, charts.ORANGE)
     lines = [charts.line(names[i], times, fair[:, i], colours[i], ".1%", shape="hv") for i in range(3)]
-    lede = f"The market's chances as its prices moved: {fixture.home} in blue, the draw in grey and {fixture.away} in orange."
+    lede = "The market's chances as its prices moved, without the margin."
     x = {"type": "date", "hoverformat": "%-d %b, %H:%M UTC", "nticks": 5}
+    legend = key(*zip(_SIDES, names, strict=True))
     chart = charts.chart(lede, lines, x, {"tickformat": ".0%", "rangemode": "tozero"}, hovermode="x unified")
-    return html.Div([html.H3("Movement"), html.P(lede, className="lede"), chart])
+    return html.Div(
+        [html.H3("Movement"), html.P(lede, className="lede"), legend, chart], className="movement"
+    )

@@ -17,6 +17,7 @@ from footy.competitions import Zone
 from footy.stages import TABLE_STAGES
 
 _FORM_MATCHES = 5
+_MOST_GROUP_PLACES = 6
 
 
 def team_column(season: Season) -> Column:
@@ -34,8 +35,8 @@ def with_projection(season: Season, standings: pd.DataFrame) -> pd.DataFrame:
 
 def league_table(season: Season, standings: pd.DataFrame, prospects: Prospects | None) -> list[Node]:
     rows = with_projection(season, standings)
-    columns = [*_record_columns(season), _form_column(season)]
-    if prospects and not prospects.is_over:
+    columns = [*record_columns(season), _form_column(season)]
+    if prospects and not (prospects.is_over if season.is_league else prospects.table_is_final):
         outcomes = [one for one in prospects.outcomes if season.is_league or one in _zone_names(season)]
         columns += map(prospects.column, outcomes)
         if (rows["points_p10"] < rows["points_p90"]).any():
@@ -50,24 +51,23 @@ def league_table(season: Season, standings: pd.DataFrame, prospects: Prospects |
 
 
 def group_tables(season: Season, standings: pd.DataFrame, prospects: Prospects | None) -> html.Div:
-    columns = [column for column in _record_columns(season) if "wide" not in column.classes]
+    columns = [column for column in record_columns(season) if "wide" not in column.classes]
     columns.insert(3, _goal_difference("difference"))
     if prospects:
-        columns += [
-            _place_column(prospects, place)
-            for place in range(min(prospects.simulation.positions.shape[1], 2))
-        ]
+        places = range(1, min(prospects.simulation.positions.shape[1], _MOST_GROUP_PLACES) + 1)
+        columns += [_place_column(prospects, place) for place in places if not prospects.table_is_final]
         columns += [prospects.column(first)._replace(heading="Go on") for first in prospects.rounds[:1]]
     groups: defaultdict[str, list[Any]] = defaultdict(list)
     for row in standings.itertuples():
         groups[f"Group {row.group}" if row.group else "No group"].append(row)
     tables = [
-        html.Div([html.H3(name), table(name, columns, rows, "standings")]) for name, rows in groups.items()
+        table(name, [columns[0], columns[1]._replace(heading=name), *columns[2:]], rows, "standings")
+        for name, rows in groups.items()
     ]
     return html.Div(tables, className="groups")
 
 
-def _record_columns(season: Season) -> list[Column]:
+def record_columns(season: Season) -> list[Column]:
     return [
         Column("#", lambda row: row.position, "position", "Position"),
         team_column(season),
@@ -121,10 +121,11 @@ def _place_column(prospects: Prospects, place: int) -> Column:
     simulation = prospects.simulation
 
     def cell(row: Any) -> Node:
-        chance = simulation.positions[simulation.teams.index(row.team), place]
-        return shaded(words.share(chance), chance)
+        chance = simulation.positions[simulation.teams.index(row.team), place - 1]
+        return shaded(prospects.place_text(row.team, place), chance)
 
-    return Column(words.ordinal(place + 1), cell, "place", "The chance of finishing there, in per cent")
+    classes = "place" if place <= 2 else "place wide"
+    return Column(words.ordinal(place), cell, classes, "The chance of finishing there, in per cent")
 
 
 def _zones(season: Season) -> tuple[Zone, ...]:
@@ -141,8 +142,9 @@ def _zone_names(season: Season) -> set[str]:
 def _zone_marks(season: Season) -> list[tuple[Zone, str]]:
     """Of the zones of one tone, the one nearest to its end of the table has the strong colour."""
     marks = []
-    for tone, nearest in (("good", max), ("neutral", max), ("bad", lambda places: -min(places))):
-        zones = sorted((z for z in _zones(season) if z.tone == tone), key=lambda z: nearest(z.places))  # type: ignore[operator]
+    for tone in ("good", "bad", "neutral"):
+        zones = [zone for zone in _zones(season) if zone.tone == tone]
+        zones.sort(key=lambda zone: -min(zone.places) if zone.tone == "bad" else max(zone.places))
         marks += [(zone, f"zone {tone} depth-{min(depth, 2)}") for depth, zone in enumerate(zones)]
     return marks
 

@@ -52,7 +52,12 @@ def score(goals: tuple[int, int]) -> str:
 
 
 def share(chance: float) -> str:
-    """Whole per cent for a crowded cell: empty where no run had it, and 100 only where all did."""
-    if 0.005 <= chance < 0.995 or chance == 1:
+    """Whole per cent for a crowded cell, empty where no run had it."""
+    if 0.005 < chance < 0.995:
         return f"{100 * chance:.0f}"
     return "" if chance == 0 else "<1" if chance < 0.5 else ">99"
+
+
+def lower_first(label: str) -> str:
+    """For use inside a sentence. A proper name such as Europa League keeps its capitals."""
+    return label[0].lower() + label[1:] if label[1:].islower() else label
