@@ -3,49 +3,52 @@
 import numpy as np
 import pandas as pd
 
-from footy.competitions import Format
+from footy.evidence import Evidence
 from footy.stages import STAGES, TABLE_STAGES
 
 _EDITION = ["competition", "season"]
 
 
-def knockout_legs(matches: pd.DataFrame, rules: Format | None = None) -> pd.DataFrame:
+def knockout_legs(matches: pd.DataFrame) -> pd.DataFrame:
     """The knockout rows in playing order, with these columns added.
 
-    tie, leg: a number for the tie, and which of its listed matches this is, from 1.
-    whole: whether the tie has as many legs listed as `rules` give it, or one or two where they do not say.
-    extra_time: whether a level tie has it.
+    tie, leg, legs: the tie's number, which of its listed matches this is (from 1), and how many there are.
     lead: the home side's lead from earlier legs; NaN while one of those is unplayed.
     through: 1 if the home side won the tie, -1 if the away side did, 0 while that is not known.
     """
-    legs = matches[matches["stage"].isin(STAGES) & ~matches["stage"].isin(TABLE_STAGES)]
-    legs = legs.sort_values("date", kind="stable")
+    legs = matches[~matches["stage"].isin(TABLE_STAGES)].sort_values("date", kind="stable")
     # Margins are summed from the view of the side whose name sorts first.
     in_order = legs["home"] < legs["away"]
     view = np.where(in_order, 1, -1)
-    first, second = legs["home"].where(in_order, legs["away"]), legs["away"].where(in_order, legs["home"])
+    pair = legs["home"].where(in_order, legs["away"]), legs["away"].where(in_order, legs["home"])
     margin = _margin(legs, "goals_et").fillna(_margin(legs, "goals")).where(legs["finished"].astype(bool))
+    unplayed, margin = margin.isna(), margin.fillna(0)
     ties = legs.assign(
-        margin=margin.fillna(0) * view,
-        unplayed=margin.isna(),
-        shoot_out=_margin(legs, "penalties").fillna(0) * view,
-    ).groupby([*_EDITION, "stage", first, second], observed=True)
-    aggregate = ties["margin"].transform("sum")
-    by_score = np.sign(aggregate.where(aggregate != 0, ties["shoot_out"].transform("sum"))) * view
+        margin=margin * view, unplayed=unplayed, shoot_out=_margin(legs, "penalties").fillna(0) * view
+    ).groupby([*_EDITION, "stage", *pair], observed=True)
+    whole = ties[["margin", "shoot_out", "unplayed"]].transform("sum")
+    by_score = np.sign(whole["margin"].where(whole["margin"] != 0, whole["shoot_out"])) * view
     # Away goals, or a shoot-out that no source recorded, show in who plays on.
     through = by_score.where(by_score != 0, np.sign(_furthest(legs, "home") - _furthest(legs, "away")))
-    listed, rounds = ties["margin"].transform("size"), rules.knockout if rules else ()
     return legs.assign(
         tie=ties.ngroup(),
         leg=ties.cumcount() + 1,
-        whole=listed
-        == legs["stage"].map({r.stage: r.legs for r in rounds}).astype(float).fillna(listed.clip(upper=2)),
-        extra_time=~legs["stage"].isin([r.stage for r in rounds if not r.extra_time]),
-        lead=(ties["margin"].cumsum() * view - margin.fillna(0)).where(
-            ties["unplayed"].cumsum() == margin.isna()
-        ),
-        through=through.where(ties["unplayed"].transform("sum") == 0, 0).astype(int),
+        legs=ties["margin"].transform("size"),
+        lead=(ties["margin"].cumsum() * view - margin).where(ties["unplayed"].cumsum() == unplayed),
+        through=through.where(whole["unplayed"] == 0, 0).astype(int),
     )
+
+
+def legs_to_forecast(evidence: Evidence) -> pd.DataFrame:
+    """The edition's `knockout_legs`, with `extra_time`: whether a level tie has it.
+
+    A first leg whose return is not listed is left out, since it would be settled as if it were the whole tie.
+    """
+    rules = evidence.competition.edition(evidence.season).format
+    rounds, legs = rules.knockout if rules else (), knockout_legs(evidence.matches)
+    due = legs["stage"].map({round_.stage: round_.legs for round_ in rounds}).astype(float)
+    legs = legs[legs["legs"] == due.fillna(legs["legs"].clip(upper=2))]
+    return legs.assign(extra_time=~legs["stage"].isin([r.stage for r in rounds if not r.extra_time]))
 
 
 def _margin(legs: pd.DataFrame, figure: str) -> pd.Series:

@@ -28,12 +28,8 @@ class Books:
         prices = self.prices[:, contenders]
         # A bookmaker with a single contender left says nothing of the others.
         fair = [_fair(book, method) for book in prices if np.isfinite(book).sum() > 1]
-        return (
-            pd.DataFrame(fair, columns=np.flatnonzero(contenders))
-            .mean()
-            .reindex(range(len(contenders)))
-            .to_numpy(float)
-        )
+        means = pd.DataFrame(fair, columns=np.flatnonzero(contenders)).mean()
+        return means.reindex(range(len(contenders))).to_numpy(float)
 
 
 def latest_books(
@@ -45,7 +41,7 @@ def latest_books(
     """
     rows = evidence.outrights
     rows = rows[(rows["market"] == market) & rows["team"].isin(evidence.teams)]
-    if before is not None and len(rows):
+    if before is not None:
         rows = rows[rows["taken_at"] < before]
     if rows.empty:
         return None

@@ -15,7 +15,7 @@ from footy.errors import CannotForecast
 from footy.evidence import Evidence
 from footy.models import davidson
 from footy.models.goals import expected_goals
-from footy.models.ties import knockout_legs
+from footy.models.ties import legs_to_forecast
 from footy.models.tournament_odds import PRICES, Books, last_prices, latest_books, opening
 from footy.outlook import MATCH_FORECAST_COLUMNS, Floats, Outlook
 from footy.scoring.margins import remove_margin
@@ -41,8 +41,7 @@ class Fit:
 def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
     """A group match gets its own pre-tournament odds. A tie gets one row, to-qualify, at its first leg."""
     fitted, matches = fit(evidence), evidence.matches
-    legs = knockout_legs(matches, evidence.competition.edition(evidence.season).format)
-    first_legs = legs.loc[(legs["leg"] == 1) & legs["whole"], "match_id"]
+    first_legs = legs_to_forecast(evidence).query("leg == 1")["match_id"]
     is_group = matches["stage"].isin(TABLE_STAGES)
     matches = matches[
         (matches["date"] >= pd.Timestamp(since)) & (is_group | matches["match_id"].isin(first_legs))

@@ -53,6 +53,11 @@ def test_the_title_chances_of_2022_are_the_markets(qatar, match_odds):
         assert (title - fair(winner_prices(evidence), method)).abs().max() < 0.015
 
 
+def test_odds_with_no_results_are_still_met_years_later(qatar):
+    evidence = replace(on_the_eve(qatar), today=dt.date(2027, 1, 1))
+    assert (title_chances(evidence) - fair(winner_prices(evidence))).abs().max() < 0.015
+
+
 def test_the_ties_of_2022_are_near_their_closing_prices_from_pre_tournament_data(tournaments, qatar):
     pairs = pairings_report(tournaments, "world-cup", "2022", dt.date(2022, 11, 20)).set_index(
         ["team", "opponent"]

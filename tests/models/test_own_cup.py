@@ -18,6 +18,12 @@ meetings = 1
 neutral = true
 knockout = [{ stage = "semi-final", ties = ["1A v 2B", "1B v 2A"] }, { stage = "final" }]
 """
+KNOCKOUT = """
+[format]
+teams = 4
+meetings = 0
+knockout = [{ stage = "semi-final", legs = 2, pairing = "drawn" }, { stage = "final" }]
+"""
 
 
 @pytest.fixture
@@ -50,6 +56,19 @@ def test_winner_odds_alone_give_its_forecast(load, footy):
     title = {row["team"]: float(row["p_champion"]) for row in ran.rows}
     assert title == pytest.approx({team: 1 / price for team, price in WINNER_ODDS.items()}, abs=0.015)
     assert "winner odds of 1 June 2027" in ran.err
+
+
+def test_a_two_legged_knockout_with_only_a_first_leg_listed(workspace, footy, tmp_path):
+    (workspace.home / "competitions").mkdir(parents=True)
+    (workspace.home / "competitions/town-cup.toml").write_text(NO_FORMAT + KNOCKOUT)
+    legs = ["01,Semi-final,Ayr,Bute,3-0", "02,Semi-final,Elgin,Forres,1-0", "09,Semi-final,Forres,Elgin,2-0"]
+    (tmp_path / "legs.csv").write_text(
+        "Date,Round,Home,Away,Score\n" + "".join(f"2026-05-{leg}\n" for leg in legs)
+    )
+    assert footy("import", tmp_path / "legs.csv", "--competition", "town-cup").code == 0
+    ties = backtest_report(workspace, ["town-cup"]).per_match.query("market == 'to-qualify'")
+    assert ties[["home", "outcome"]].to_numpy().tolist() == [["Elgin", "A"], ["Forres", "H"]]
+    assert ties["p_home"].iloc[1] < 0.35
 
 
 def test_with_no_format_its_matches_are_still_forecast_and_scored(load):

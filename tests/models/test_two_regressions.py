@@ -93,7 +93,10 @@ def test_a_group_match_without_a_price_is_forecast_from_the_strengths(qatar):
         )
         for evidence in (qatar, thinner)
     )
-    assert inferred == pytest.approx(priced, abs=0.05)
+    strength = two_regressions.fit(thinner).strength
+    [[home, draw, away]] = inferred
+    assert np.log(home / away) == pytest.approx(strength["England"] - strength["Iran"])
+    assert draw == pytest.approx(priced[0, 1], abs=0.03)
 
 
 def test_each_thing_that_is_missing_is_named(qatar):

@@ -37,7 +37,7 @@ class Fitter:
     def _match(self, books: Books, held: int) -> None:
         self._without_books.catch_up(self._news.items, held)
         self._ratings, self._matched, self.books = deepcopy(self._without_books), (books.taken_at, held), None
-        # With no format or with teams missing there is nothing to simulate, but matches can be forecast.
+        # With teams missing there is nothing to simulate, but matches can still be forecast.
         with suppress(CannotForecast):
             if match_winner_odds(self._ratings, self._evidence, self._news, books):
                 self.books = books

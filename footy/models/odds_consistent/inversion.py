@@ -12,6 +12,7 @@ from itertools import chain
 
 import numpy as np
 
+from footy.competitions import Format
 from footy.evidence import RESULT_COLUMNS, Evidence
 from footy.models.odds_consistent.news import Fixture, News
 from footy.models.odds_consistent.ratings import DAILY_DRIFT_SD, Ratings
@@ -24,14 +25,18 @@ _RUNS_BY_ROUND = (4_000, 4_000, 8_000, 16_000, 64_000)
 _SEED = 2010
 
 # Bookmakers stop lengthening a no-hoper's odds, so chances are compared only after this is added to both.
-FLOOR = 0.0005
+_FLOOR = 0.0005
 # The standard deviation of a log chance p is this over the square root of p.
-NOISE = 0.012
+_NOISE = 0.012
+_UNPRICED_NOISE = 2.0
 _LOGIT_PER_TILT = 1.5  # in a tie of one match
 
 
 def match_winner_odds(ratings: Ratings, evidence: Evidence, news: News, books: Books) -> bool:
-    """Moves `ratings`, which must be as of when the odds were taken. False if the odds say nothing."""
+    """Moves `ratings`, which must be as of when the odds were taken. False if they cannot be used."""
+    rules = evidence.competition.edition(evidence.season).format
+    if rules is None:
+        return False
     then = _as_when_taken(evidence, news, books)
 
     def play(runs: int) -> Simulation:
@@ -47,8 +52,8 @@ def match_winner_odds(ratings: Ratings, evidence: Evidence, news: News, books: B
     prior = ratings.tilt
     design = np.zeros((len(wanted), len(prior.mean)))
     for simulation in chain([first], map(play, _RUNS_BY_ROUND[1:])):
-        reached = np.log(simulation.chances["champion"][contenders] + FLOOR)
-        design[:, np.flatnonzero(contenders)] = _slopes(np.exp((reached + wanted) / 2), then)
+        reached = np.log(simulation.chances["champion"][contenders] + _FLOOR)
+        design[:, np.flatnonzero(contenders)] = _slopes(np.exp((reached + wanted) / 2), rules)
         surprise = wanted - reached + design @ (ratings.tilt.mean - prior.mean)
         ratings.tilt = deepcopy(prior)
         ratings.tilt.observe(design, surprise, variance)
@@ -61,10 +66,12 @@ def as_outlook(ratings: Ratings, evidence: Evidence, news: News) -> Outlook:
     at_home, neutral = (ratings.goals(Fixture(teams[:, None], teams, ground)) for ground in (1, 0))
     coming = evidence.matches[~evidence.matches["finished"]]
     fixtures = news.fixtures(coming)
-    is_priced = np.isin(fixtures.slot, list(ratings.priced))
+    is_priced = ratings.has_priced(fixtures)
     goals = map(tuple, ratings.goals(fixtures)[is_priced].tolist())
     priced = dict(zip(coming["match_id"][is_priced].tolist(), goals, strict=True))
-    return Outlook(strength, spread, at_home, neutral, spread, DAILY_DRIFT_SD, priced)
+    return Outlook(
+        strength, spread, at_home, neutral, spread, float(ratings.in_goals(DAILY_DRIFT_SD)), priced
+    )
 
 
 def _as_when_taken(evidence: Evidence, news: News, books: Books) -> Evidence:
@@ -81,14 +88,12 @@ def _observation(market: Floats) -> tuple[Floats, Floats]:
     """The contenders' log chances and their variances. Unpriced teams share what is left, loosely."""
     unpriced = np.isnan(market)
     market[unpriced] = max(1 - np.nansum(market), 0) / max(unpriced.sum(), 1)
-    market = market / market.sum() + FLOOR
-    return np.log(market), NOISE**2 / market + 4 * unpriced
+    market = market / market.sum() + _FLOOR
+    return np.log(market), _NOISE**2 / market + _UNPRICED_NOISE**2 * unpriced
 
 
-def _slopes(title: Floats, evidence: Evidence) -> Floats:
+def _slopes(title: Floats, rules: Format) -> Floats:
     """[i, j]: about how i's log title chance moves with j's strength, if every round were equally hard."""
-    rules = evidence.competition.edition(evidence.season).format
-    assert rules  # the simulator has run
     rounds = np.log2(len(title))
     matches = rules.table_matches + sum(round_.legs for round_ in rules.knockout)
     steepness = _LOGIT_PER_TILT * np.sqrt(matches / max(np.log2(rules.teams), len(rules.knockout)))

@@ -15,7 +15,7 @@ from footy.models.odds_consistent.inversion import as_outlook
 from footy.models.odds_consistent.news import News, gather
 from footy.models.odds_consistent.note import describe
 from footy.models.odds_consistent.ratings import Ratings
-from footy.models.ties import knockout_legs
+from footy.models.ties import legs_to_forecast
 from footy.outlook import MATCH_FORECAST_COLUMNS, Outlook
 
 
@@ -26,13 +26,13 @@ def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
     """
     news = gather(evidence, current_prices=False)
     fitter, matches = Fitter(evidence, news), evidence.matches
-    legs = knockout_legs(matches, evidence.competition.edition(evidence.season).format)
+    legs = legs_to_forecast(evidence)
     rows: list[tuple] = []
     for day, todays in matches[matches["date"] >= pd.Timestamp(since)].groupby("date"):
         dawn = evidence.midnight(day.date())
         ratings = fitter.before(dawn)
         ratings.wait_until(dawn)
-        rows += _forecasts(evidence, news, ratings, todays, legs[legs["whole"]])
+        rows += _forecasts(evidence, news, ratings, todays, legs)
     return pd.DataFrame(rows, columns=MATCH_FORECAST_COLUMNS)
 
 
@@ -42,8 +42,8 @@ def outlook(evidence: Evidence) -> Outlook:
     news = gather(evidence, current_prices=True)
     fitter = Fitter(evidence, news)
     ratings = fitter.before(None)
-    if not evidence.matches["finished"].any():
-        ratings.wait_until(evidence.midnight(evidence.today))  # earlier tournaments may be years back
+    if not fitter.books and not news.own_items:
+        ratings.wait_until(evidence.midnight(evidence.today))  # the last news may be years old
     return replace(as_outlook(ratings, evidence, news), note=describe(evidence, news, fitter.books))
 
 
@@ -52,9 +52,7 @@ def _forecasts(
 ) -> Iterator[tuple]:
     fixtures, (_, spread) = news.fixtures(matches), ratings.strengths(len(evidence.teams))
     # As in the simulator, a match that has a price of its own gets no draw of strength.
-    doubts = np.hypot(spread[fixtures.home], spread[fixtures.away]) * ~np.isin(
-        fixtures.slot, list(ratings.priced)
-    )
+    doubts = np.where(ratings.has_priced(fixtures), 0, np.hypot(spread[fixtures.home], spread[fixtures.away]))
     for match_id, goals, doubt in zip(matches["match_id"], ratings.goals(fixtures), doubts, strict=True):
         yield match_id, "1x2", *result_chances(goals, doubt), *goals
         for _, leg in legs[legs["match_id"] == match_id].iterrows():

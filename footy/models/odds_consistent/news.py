@@ -47,6 +47,10 @@ class News:
     ends: pd.Series  # by slot: when the match was over; NaT if it is not
     items: list[Item]
 
+    @property
+    def own_items(self) -> list[Item]:
+        return [item for item in self.items if item.fixture.slot != NO_SLOT]
+
     def count_before(self, time: pd.Timestamp | None) -> int:
         if time is None or time is pd.NaT:
             return len(self.items)

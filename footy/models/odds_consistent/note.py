@@ -3,12 +3,12 @@
 import numpy as np
 
 from footy.evidence import Evidence
-from footy.models.odds_consistent.news import NO_SLOT, Item, News
+from footy.models.odds_consistent.news import Item, News
 from footy.models.tournament_odds import Books
 
 
 def describe(evidence: Evidence, news: News, books: Books | None) -> str:
-    own = [item for item in news.items if item.fixture.slot != NO_SLOT]
+    own = news.own_items
     prices = list({item.fixture.slot: item for item in own if not item.is_result}.values())
     results = sum(item.is_result for item in own)
     earlier = sum(item.is_result for item in news.items) - results

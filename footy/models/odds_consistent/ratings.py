@@ -59,9 +59,9 @@ class Belief:
 class Ratings:
     def __init__(self, news: News) -> None:
         self.teams, slots = len(news.teams), len(news.match_ids)
-        self.heard = 0  # how many items
-        self.priced: set[int] = set()  # slots
-        self.time: pd.Timestamp | None = None
+        self._heard = 0  # how many items
+        self._priced: set[int] = set()  # slots
+        self._time: pd.Timestamp | None = None
         counts = [self.teams, 1, slots]
         self.tilt = _prior(counts, [0, HOME_ADVANTAGE, 0], [STRENGTH_SD, HOME_ADVANTAGE_SD, OWN_TILT_SD])
         self.tilt.mean[: self.teams] += NEWCOMER * news.newcomers
@@ -69,17 +69,17 @@ class Ratings:
 
     def catch_up(self, items: Sequence[Item], count: int) -> None:
         """Hear those of the first `count` items that are new."""
-        for item in items[self.heard : count]:
+        for item in items[self._heard : count]:
             self.wait_until(item.at)
             (self._hear_result if item.is_result else self._hear_price)(item)
-        self.heard = count
+        self._heard = count
 
     def wait_until(self, time: pd.Timestamp) -> None:
-        if self.time is not None and time > self.time:
+        if self._time is not None and time > self._time:
             self.tilt.loosen(
-                np.arange(self.teams), DAILY_DRIFT_SD**2 * ((time - self.time) / pd.Timedelta(days=1))
+                np.arange(self.teams), DAILY_DRIFT_SD**2 * ((time - self._time) / pd.Timedelta(days=1))
             )
-        self.time = time if self.time is None else max(time, self.time)
+        self._time = time if self._time is None else max(time, self._time)
 
     def goals(self, fixture: Fixture) -> Floats:
         """[..., 2]: each side's expected goals."""
@@ -87,12 +87,18 @@ class Ratings:
         level = self._sum(self.level, fixture, 1, 1) + MISMATCH * tilt**2
         return np.exp(np.stack([level + tilt / 2, level - tilt / 2], axis=-1))
 
+    def has_priced(self, fixture: Fixture) -> np.ndarray:
+        return np.isin(fixture.slot, list(self._priced))
+
     def strengths(self, teams: int) -> tuple[Floats, Floats]:
         """The first teams' strengths about their mean, and how far each may be from the truth, in goals."""
         centring = np.eye(teams) - 1 / teams
         variance = np.diag(centring @ self.tilt.covariance[:teams, :teams] @ centring) + MARKET_ERROR_SD**2
-        goals_per_tilt = np.exp(self.level.mean[self.teams])
-        return goals_per_tilt * centring @ self.tilt.mean[:teams], goals_per_tilt * np.sqrt(variance)
+        return self.in_goals(centring @ self.tilt.mean[:teams]), self.in_goals(np.sqrt(variance))
+
+    def in_goals(self, tilt: Floats | float) -> Floats:
+        """The supremacy that a small tilt makes between average teams."""
+        return tilt * np.exp(self.level.mean[self.teams])
 
     def _hear_price(self, item: Item) -> None:
         home, away = np.log(item.goals)
@@ -103,7 +109,7 @@ class Ratings:
         ):
             variance = noise**2 + own**2 * (item.fixture.slot == NO_SLOT)
             belief.observe(design, value - design @ belief.mean, np.array([variance]))
-        self.priced.add(int(item.fixture.slot))
+        self._priced.add(int(item.fixture.slot))
 
     def _hear_result(self, item: Item) -> None:
         """One step of Fisher scoring on the Poisson likelihood of the goals."""
