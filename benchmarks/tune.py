@@ -25,7 +25,7 @@ from footy.workspace import Workspace
 
 LEAGUES = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
 WARM_UP, FIRST, RECENT, LAST = "2009-10", "2012-13", "2018-19", "2022-23"
-STEPS = 3
+STEPS, NUDGE = 3, 1e-5
 EARLY = [column for column in ODDS_COLUMNS if column.startswith("early")]
 SHOTS = [column for column in RESULT_COLUMNS if "shots" in column]
 # Only the ratios of the filter's variances matter to a match forecast, so one of them is held.
@@ -76,13 +76,10 @@ def fit(forecast, values, names, target, weight):
         scale = np.sqrt(weight / chances)
         slopes = np.empty((len(names), chances.size), dtype=np.float32)
         for row, name in enumerate(names):
-            slopes[row] = (
-                scale * (forecast(values | {name: values[name] + 1e-5})[used] - chances)
-            ).ravel() / 1e-5
-        information, gradient = (
-            slopes @ slopes.T,
-            slopes @ (scale * (target - chances)).ravel().astype(np.float32),
-        )
+            nudged = forecast(values | {name: values[name] + NUDGE})[used]
+            slopes[row] = (scale * (nudged - chances) / NUDGE).ravel()
+        information = slopes @ slopes.T
+        gradient = slopes @ (scale * (target - chances)).ravel().astype(np.float32)
         for damping in (0.001, 0.01, 0.1, 1, 10):
             step = np.linalg.solve(information + np.diag(damping * np.diag(information) + 1e-7), gradient)
             trial = values | {
@@ -150,7 +147,7 @@ def tune_bradley_terry(leagues):
             [bradley_terry.match_chances(c, bradley_terry.Settings(**values)) for c in campaigns]
         )
 
-    values = bradley_terry.Settings()._asdict()
+    values = bradley_terry.TUNED._asdict()
     target = np.concatenate([closing_chances(campaign.current) for campaign in campaigns])
     fit(forecast, values, list(values), target, np.ones(len(target)))
 

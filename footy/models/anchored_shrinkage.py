@@ -33,7 +33,9 @@ def measure_anchors(campaigns: Sequence[Campaign], prior: Prior) -> Anchors:
     whole = played >= FEWEST_MATCHES
     known = np.vstack([_last_season(campaign, prior.mean_ppg) for campaign in campaigns])[whole]
     gaps = points[whole] / played[whole] - prior.mean_ppg
-    weights = np.linalg.solve(known.T @ known + _PENALTY * np.eye(known.shape[1]), known.T @ gaps)
+    weights = np.linalg.solve(known.T @ known + _PENALTY * np.eye(known.shape[1]), known.T @ gaps).astype(
+        float
+    )
     informed = known.any(axis=1)
     if not informed.any():
         return Anchors(weights, prior)

@@ -40,11 +40,16 @@ _DESIGN = np.array([[1, 0, 1 / 2, 0], [1 / 3, 1 / 3, 0, 1], [0, 1, -1 / 2, 0]])
 
 
 class Settings(NamedTuple):
+    """benchmarks/tune.py fits these, on seasons before 2023-24 only."""
+
     half_life: float = 332.0  # days
     spread: float = 2.15  # of the prior, as a multiple of the league's measured spread
     newcomer_spread: float = 0.77
     promoted: float = -0.69  # prior means, in the same unit
     relegated: float = 0.82
+
+
+TUNED = Settings()
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,7 @@ def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
 def outlook(evidence: Evidence) -> Outlook:
     campaign = read_current_campaign(evidence, REACH)
     tomorrow = np.array([day_number(evidence.today) + 1])
-    [mode], [precision] = _fit_campaign(campaign, tomorrow, Settings())
+    [mode], [precision] = _fit_campaign(campaign, tomorrow, TUNED)
     teams = slice(len(evidence.teams))
     variance = variance_about_mean(np.linalg.inv(precision)[teams, teams])
     matches = sum(division.results.sum() for division in (*campaign.own_earlier, campaign.current))
@@ -98,7 +103,7 @@ def outlook(evidence: Evidence) -> Outlook:
     return davidson.season_outlook(mode[teams], np.sqrt(variance), davidson.Conditions(*mode[-2:]), note)
 
 
-def match_chances(campaign: Campaign, settings: Settings = Settings()) -> Floats:  # noqa: B008
+def match_chances(campaign: Campaign, settings: Settings = TUNED) -> Floats:
     """[match, 3], from a fit on the morning of each match day."""
     season = campaign.current
     days, day = season.match_days
@@ -130,7 +135,7 @@ def _meetings(campaign: Campaign, teams: pd.Index, days: Ints, half_life: float)
     cells = (np.arange(len(match)), 3 * pairing + result)
     counts = weights @ sparse.csr_array((np.ones(len(match)), cells), shape=(len(match), 3 * len(pairings)))
     home, away, side = np.unravel_index(pairings, shape)
-    return Meetings(home, away, side - 1.0, counts.reshape(len(days), len(pairings), 3))
+    return Meetings(home, away, (side - 1).astype(float), counts.reshape(len(days), len(pairings), 3))
 
 
 def _prior(campaign: Campaign, teams: int, settings: Settings) -> tuple[Floats, Floats]:

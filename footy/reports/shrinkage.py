@@ -1,16 +1,18 @@
 """How much of a league's early form carries on, and what that says of its teams now."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from footy.errors import InputError
 from footy.evidence import Evidence
 from footy.models.anchored_shrinkage import Anchors, measure_anchors
-from footy.models.divisions import POINTS, Campaign, Division, campaigns_of, read_divisions
+from footy.models.divisions import POINTS, Campaign, Division, Ints, campaigns_of, read_divisions
 from footy.models.shrinkage import FEWEST_MATCHES, Prior, measure_prior
 from footy.outlook import Floats
 from footy.reports.selection import select_evidence
@@ -42,12 +44,17 @@ class ShrinkageReport:
 
 
 def shrinkage_report(
-    workspace: Workspace, competitions: Sequence[str], first: str | None = None, last: str | None = None
+    workspace: Workspace,
+    competitions: Sequence[str],
+    first: str | None = None,
+    last: str | None = None,
+    as_of: dt.date | None = None,
 ) -> ShrinkageReport:
+    """With `as_of`, from what was known when that day began."""
     finished: list[Campaign] = []
     latest: list[Campaign] = []
     for slug in dict.fromkeys(workspace.catalogue.get(name).slug for name in competitions):
-        evidence, campaigns = _campaigns(workspace, slug, first, last)
+        evidence, campaigns = _campaigns(workspace, slug, first, last, as_of)
         finished += [campaign for campaign in campaigns if _is_over(campaign.current, evidence)]
         latest += campaigns[-1:]
     prior = measure_prior([campaign.current for campaign in finished])
@@ -64,7 +71,7 @@ def shrinkage_report(
 
 
 def _campaigns(
-    workspace: Workspace, slug: str, first: str | None, last: str | None
+    workspace: Workspace, slug: str, first: str | None, last: str | None, as_of: dt.date | None
 ) -> tuple[Evidence, list[Campaign]]:
     league = workspace.catalogue.get(slug)
     if league.kind != "league":
@@ -72,10 +79,11 @@ def _campaigns(
     first, last = (season and season_of(league, season) for season in (first, last))
     if first and last and first > last:
         raise InputError(f"The first season, {first}, comes after the last, {last}.")
-    evidence = select_evidence(workspace, slug, None, None, with_history=True)
+    evidence = select_evidence(workspace, slug, None, as_of, with_history=True)
+    nearby = evidence.history[(evidence.history["tier"] - league.tier).abs() <= 1]
     return evidence, [
         campaign
-        for campaign in campaigns_of(read_divisions(evidence.history))
+        for campaign in campaigns_of(read_divisions(nearby))
         if campaign.current.competition == slug
         and (first or "") <= campaign.current.season <= (last or evidence.season)
     ]
@@ -94,7 +102,7 @@ class _Careers:
     """One row for each team in each season."""
 
     teams: pd.DataFrame  # competition, season, team, final_position
-    edition: Floats  # a number for each league's season
+    edition: Ints  # a number for each league's season
     running: Floats  # [row, n]: points from the team's first n matches
     played: Floats
     level: Floats  # what last season said
@@ -120,7 +128,7 @@ class _Careers:
     def later_ppg(self, after: int) -> Floats:
         return (self.running[:, -1] - self.running[:, after]) / np.maximum(self.played - after, 1)
 
-    def leading(self, after: int) -> Floats:
+    def leading(self, after: int) -> NDArray[np.bool_]:
         best = np.zeros(self.edition.max() + 1)
         np.maximum.at(best, self.edition, self.running[:, after])
         return self.running[:, after] == best[self.edition]
@@ -137,7 +145,7 @@ def _running_points(season: Division, rounds: int) -> Floats:
     return points.cumsum(axis=1)
 
 
-def _final_positions(season: Division) -> Floats:
+def _final_positions(season: Division) -> Ints:
     """By points won on the pitch. Level teams share a place, as the early leaders do."""
     return 1 + (season.points > season.points[:, None]).sum(axis=1)
 

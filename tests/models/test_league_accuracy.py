@@ -11,7 +11,8 @@ from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS
 from footy.models import load_model
 from footy.scoring.margins import remove_margin
 from footy.scoring.seasons import score_season
-from footy.store.evidence import load_evidence
+from footy.seasons import label, shifted
+from footy.store.evidence import load_editions, load_evidence
 
 SEVEN = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
 OTHERS = ["E1", "E2", "D2", "SP2", "I2", "F2", "SC2"]
@@ -19,14 +20,13 @@ MODELS = ["odds-ratings", "bradley-terry", "shrinkage"]
 SINCE = dt.date(2023, 7, 1)
 
 
-def load(archive, code, season="2025-26"):
-    with archive.store.reading() as connection:
-        return load_evidence(connection, archive.catalogue.get(code), season, dt.date(2026, 7, 1))
-
-
 @pytest.fixture(scope="module")
 def leagues(archive):
-    return {code: load(archive, code) for code in SEVEN + OTHERS}
+    with archive.store.reading() as connection:
+        return {
+            code: load_evidence(connection, archive.catalogue.get(code), "2025-26", dt.date(2026, 7, 1))
+            for code in SEVEN + OTHERS
+        }
 
 
 def forecast(model, evidence, since=SINCE):
@@ -35,10 +35,11 @@ def forecast(model, evidence, since=SINCE):
 
 def log_losses(leagues, codes, model="odds-ratings", shown=lambda evidence: evidence.history):
     """The number of matches, the model's mean log loss, and the closing market's."""
-    matches = pd.concat(
-        leagues[code].history.merge(forecast(model, replace(leagues[code], history=shown(leagues[code]))))
-        for code in codes
-    ).dropna(subset=["home_goals", "close_home"])
+    forecasts = pd.concat(
+        forecast(model, replace(leagues[code], history=shown(leagues[code]))) for code in codes
+    )
+    matches = pd.concat(alone(leagues[code]) for code in codes).merge(forecasts, on="match_id")
+    matches = matches.dropna(subset=["home_goals", "close_home"])
     happened = np.arange(len(matches)), 1 - np.sign(matches["home_goals"] - matches["away_goals"]).astype(int)
     ours = matches[["p_home", "p_draw", "p_away"]].to_numpy()
     market = remove_margin(matches[["close_home", "close_draw", "close_away"]])
@@ -51,7 +52,7 @@ def alone(evidence):
 
 def test_odds_ratings_are_near_the_closing_market(leagues):
     matches, ours, market = log_losses(leagues, SEVEN)
-    assert (matches, round(market, 4)) == (6480, 0.9671)
+    assert (matches, market) == (6480, pytest.approx(0.9671, abs=1e-4))
     assert ours <= 0.9731
 
 
@@ -113,10 +114,20 @@ def test_the_live_forecast_of_a_day_is_the_backtests(leagues, model, day):
     pd.testing.assert_frame_equal(*(f[f["match_id"].isin(today)] for f in (live, replayed)), atol=1e-8)
 
 
-def test_season_forecasts_are_close_and_their_intervals_honest(archive):
-    seasons = [f"{year}-{year % 100 + 1}" for year in range(2013, 2026) if year != 2019]
+def editions(archive, league):
+    """From 2013-14, each with the six seasons up to it. Some leagues stopped 2019-20 early."""
+    seasons = [label(year, split_year=True) for year in range(2013, 2026) if year != 2019]
+    with archive.store.reading() as connection:
+        for edition in load_editions(connection, league.competition, seasons, league.today):
+            recent = league.history["season"].between(shifted(edition.season, -5), edition.season)
+            yield replace(edition, history=league.history[recent])
+
+
+def test_season_forecasts_are_close_and_their_intervals_honest(archive, leagues):
     scored = pd.concat(
-        score_season(load(archive, code, season), "odds-ratings") for code in SEVEN for season in seasons
+        score_season(edition, "odds-ratings")
+        for code in SEVEN
+        for edition in editions(archive, leagues[code])
     )
     by_moment = scored.groupby("moment")
     assert len(by_moment) == 3 and by_moment["covered"].mean().between(0.76, 0.84).all()

@@ -1,11 +1,10 @@
+import datetime as dt
 import json
 
 import pytest
 
-from footy.cycle.importing import import_files
 from footy.errors import InputError
 from footy.reports.shrinkage import shrinkage_report
-from footy.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
@@ -65,14 +64,8 @@ def test_a_league_named_twice_counts_once(archive):
     )
 
 
-def test_a_season_in_play_is_estimated_but_not_measured(workspace, shared, monkeypatch):
-    monkeypatch.setenv("FOOTY_NOW", "2025-12-01T12:00:00Z")
-    workspace = Workspace()
-    import_files(
-        workspace, [shared / f"football-data/mmz4281/{season}/SC0.csv" for season in ("2425", "2526")]
-    )
-    workspace.store.publish()
-    report = shrinkage_report(workspace, ["SC0"])
+def test_a_season_in_play_is_estimated_but_not_measured(archive):
+    report = shrinkage_report(archive, ["SC0"], "2024-25", as_of=dt.date(2025, 12, 1))
     assert report.summary["team_seasons"] == 12
     assert set(report.teams["season"]) == {"2025-26"} and report.teams["played"].between(12, 15).all()
 

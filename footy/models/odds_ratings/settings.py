@@ -1,4 +1,4 @@
-"""The numbers of odds-ratings. benchmarks/tune.py fits them, on seasons before 2023-24 only.
+"""The numbers of odds-ratings. benchmarks/tune*.py fit them, on seasons before 2023-24 only.
 
 Supremacy is sqrt(home xg) - sqrt(away xg) and pace is their sum. One unit of supremacy is about 2.3 goals.
 """
@@ -30,7 +30,7 @@ class Dynamics(NamedTuple):
 
 
 class Summer(NamedTuple):
-    """What a new season starts from."""
+    """What a new season starts from. `known` terms apply where a team's last division is loaded."""
 
     final_weight: float = 0.629  # of last season's final level
     average_weight: float = 0.182  # of its average level
@@ -62,9 +62,9 @@ class Stakes(NamedTuple):
     prize: float = 2.66  # weight of the title, or of automatic promotion
     chase: float = 0.632  # of each line among the leading places
     chase_share: float = 0.355  # the share of places that lead
-    drop: float = 2.98
-    drop_share: float = 0.147
-    drop_width: float = 0.492
+    drop: float = 2.98  # of the relegation line
+    drop_share: float = 0.147  # the share of places under it
+    drop_width: float = 0.492  # in places, since leagues differ
 
 
 class Reading(NamedTuple):
