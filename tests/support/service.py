@@ -11,11 +11,13 @@ from contextlib import suppress
 
 import psutil
 import requests
+from requests.adapters import HTTPAdapter, Retry
 
 from footy.service.folder import ServiceFolder
 from footy.store import Store
 
 PATIENCE_SECONDS = 300
+_WHILE_BUSY = Retry(5, status_forcelist=[503], allowed_methods=None, backoff_factor=0.5)
 _CYCLE = {"name": {"any_": ["cycle"]}}
 
 
@@ -117,7 +119,9 @@ class Service:
     def api(self, path, method="POST", **body):
         url = f"{self.prefect_url}/api/{path}"
         password = tuple(self.files.password.read_text().split(":"))
-        reply = requests.request(method, url, json=body, auth=password, timeout=PATIENCE_SECONDS)
+        with requests.Session() as session:
+            session.mount("http://", HTTPAdapter(max_retries=_WHILE_BUSY))
+            reply = session.request(method, url, json=body, auth=password, timeout=PATIENCE_SECONDS)
         reply.raise_for_status()
         return reply.json() if reply.content else None
 
@@ -133,5 +137,11 @@ class Service:
         deployment = self.cycle_deployment()
         [entry] = deployment["schedules"]
         anchor = dt.datetime.now(dt.UTC) + dt.timedelta(seconds=seconds)
-        path = f"deployments/{deployment['id']}/schedules/{entry['id']}"
-        self.api(path, "PATCH", schedule=entry["schedule"] | {"anchor_date": anchor.isoformat()})
+        schedule = entry["schedule"] | {"anchor_date": anchor.isoformat()}
+        # Prefect plans anew at once only for a deployment that has itself changed.
+        self.api(
+            f"deployments/{deployment['id']}",
+            "PATCH",
+            schedules=[{"schedule": schedule}],
+            description=str(anchor),
+        )
