@@ -15,6 +15,7 @@ from footy.clock import parse_day
 from footy.cluster import spread_for
 from footy.reports.backtest import Backtest, backtest_report
 from footy.reports.forecast import forecast_report
+from footy.reports.pairings import pairings_report
 from footy.reports.shrinkage import ShrinkageReport, shrinkage_report
 from footy.reports.status import competitions_report
 from footy.reports.table import table_report
@@ -55,6 +56,11 @@ class Footy:
         frame = report.frame(positions=positions).reset_index(drop=True)
         frame.attrs["notes"] = report.notes()
         return frame
+
+    def pairings(
+        self, competition: str, season: str | None = None, as_of: Day = None, *, model: str | None = None
+    ) -> pd.DataFrame:
+        return pairings_report(self._workspace, competition, season, _day(as_of), model)
 
     def backtest(
         self,

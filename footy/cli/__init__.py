@@ -25,6 +25,7 @@ for command in (
     data.refresh,
     reports.table,
     reports.forecast,
+    reports.pairings,
     studies.backtest,
     studies.shrinkage,
     queries.sql,

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from footy.simulation.result import Simulation
 
 
+Model = Annotated[str | None, typer.Option(help="By default, the competition's own.")]
+
+
 def table(
     competition: Competition,
     season: Season = None,
@@ -34,7 +37,7 @@ def forecast(
     competition: Competition,
     season: Season = None,
     as_of: AsOf = None,
-    model: Annotated[str | None, typer.Option(help="By default, the competition's own.")] = None,
+    model: Model = None,
     runs: Annotated[int | None, typer.Option(help="How many times to simulate. [default: 1000000]")] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
     given: Annotated[
@@ -66,3 +69,16 @@ def _in_words(frame: "pd.DataFrame", simulation: "Simulation", league: bool) -> 
             chance_text(chance, settled[team], **words) for team, chance in chances.items()
         ]
     return frame.rename(columns=lambda name: name.removeprefix("p_"))
+
+
+def pairings(
+    competition: Competition,
+    season: Season = None,
+    as_of: AsOf = None,
+    model: Model = None,
+    output: Format = "table",
+) -> None:
+    """Print the chances if any two teams met at a neutral ground."""
+    from footy.reports.pairings import pairings_report
+
+    show_frame(pairings_report(open_workspace(), competition, season, as_of, model), output)

@@ -99,14 +99,12 @@ def replay_days(evidence: Evidence, last_played: int | None) -> list[dt.date]:
     """The first day of each round that went by with no forecast, so that chances over time have no gap."""
     played = evidence.matches[evidence.matches["finished"] & evidence.matches["date"].notna()]
     a_round = max(len(evidence.teams) // 2, 1)
-    days, stage = [], None
-    for before, match in enumerate(played.itertuples()):
-        day = match.date.date()
-        is_first_of_day = before == 0 or played["date"].iloc[before - 1] < match.date
-        new_knockout_round = match.stage != stage and match.stage not in TABLE_STAGES
+    days, previous_day, previous_stage = [], None, None
+    for before, (day, stage) in enumerate(zip(played["date"].dt.date, played["stage"], strict=True)):
+        new_knockout_round = stage != previous_stage and stage not in TABLE_STAGES
         since = a_round if last_played is None else before - last_played
-        if is_first_of_day and (since >= a_round or (new_knockout_round and since > 0)):
+        if day != previous_day and (since >= a_round or (new_knockout_round and since > 0)):
             days.append(day)
             last_played = before
-        stage = match.stage
+        previous_day, previous_stage = day, stage
     return days

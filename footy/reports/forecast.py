@@ -17,6 +17,7 @@ from footy.reports.given import read_given
 from footy.reports.selection import select_evidence
 from footy.simulation.given import Given
 from footy.simulation.result import Simulation
+from footy.simulation.route import likeliest_route
 from footy.store.roster import Spellings
 from footy.workspace import Workspace
 
@@ -54,7 +55,16 @@ class ForecastReport:
             f"after {projection.played} matches: {projection.model}, {runs:,} runs. "
             f"Monte Carlo error: at most {error:.2f} percentage points (one standard error)."
         )
-        return [note for note in (basis, projection.outlook.note) if note]
+        return [note for note in (basis, projection.outlook.note, self._favourites_route()) if note]
+
+    def _favourites_route(self) -> str:
+        title = self.simulation.chances["champion"]
+        if self.is_league or self.simulation.settled["champion"].all():
+            return ""
+        favourite = self.simulation.teams[title.argmax()]
+        route = likeliest_route(self.simulation, favourite)
+        steps = [f"{step.opponent} ({step.stage}, {step.p_win:.0%} to win)" for step in route.itertuples()]
+        return f"{favourite}'s most likely route to the title: {', '.join(steps)}." if steps else ""
 
 
 def forecast_report(

@@ -10,7 +10,8 @@ from footy.store.sql_text import quoted
 
 def open_for_writing(path: Path) -> Connection:
     # The older format keeps the store readable in DuckDB 1.x clients.
-    return duckdb.connect(path, config={"storage_compatibility_version": "v1.0.0"})
+    connection = duckdb.connect(path, config={"storage_compatibility_version": "v1.0.0"})
+    return connection.execute("SET enable_progress_bar = false")  # it would print to stdout
 
 
 def open_for_reading(path: Path) -> Connection:

@@ -1,4 +1,5 @@
 import json
+import math
 import subprocess
 import sys
 
@@ -68,6 +69,27 @@ def test_a_forecast_of_a_past_day_is_the_same_once_later_results_are_in(in_april
     monkeypatch.delenv("FOOTY_NOW")
     assert footy("import", shared / "football-data/mmz4281/2526/SC0.csv").code == 0
     assert footy(*arguments).rows == before
+
+
+def test_a_tournament_forecast_gives_the_favourites_route_and_every_pairing(archive, footy, monkeypatch):
+    monkeypatch.setenv("FOOTY_HOME", str(archive.home))
+    eve = (
+        "world-cup",
+        "--season",
+        2022,
+        "--as-of",
+        "2022-11-20",
+        "--model",
+        "two-regressions",
+        "--format",
+        "csv",
+    )
+    ran = footy("forecast", *eve, "--runs", 100_000)
+    assert (ran.rows[0]["team"], chance(ran, "Brazil")) == ("Brazil", pytest.approx(0.367, abs=0.006))
+    assert "Brazil's most likely route to the title: " in ran.err
+    pairs = {(row["team"], row["opponent"]): float(row["p_through"]) for row in footy("pairings", *eve).rows}
+    assert len(pairs) == 32 * 31 / 2
+    assert pairs["Argentina", "Brazil"] == pytest.approx(1 / (1 + math.exp(2.2365 - 1.9292)), abs=1e-4)
 
 
 def test_the_backtest_and_shrinkage_reports_have_their_public_columns(in_april, footy):
