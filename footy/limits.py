@@ -12,3 +12,4 @@ MOST_COMPETITION_FILE_BYTES = 2**20
 MOST_TABLE_MATCHES = 130  # by one team in one season
 MOST_PAGE_TAGS = 300_000
 MOST_JSON_VALUES = 500_000
+MOST_GIVEN_IN_A_URL = 60  # every link of the what-if page carries them all
