@@ -27,8 +27,8 @@ class Suppositions:
         if len(self._waiting) > MOST_GIVEN_RESULTS:
             raise InputError(f"At most {MOST_GIVEN_RESULTS} results can be given.")
         for result in self._waiting:
-            for name in {result.home, result.away} - set(self._teams):
-                raise InputError(not_a_team(evidence, name))
+            if strangers := {result.home, result.away} - set(self._teams):
+                raise InputError(not_a_team(evidence, min(strangers)))
             if not all(0 <= goals <= MOST_GOALS for goals in result[2:]):
                 raise InputError(f"A side can be given 0 to {MOST_GOALS} goals.")
 
@@ -38,8 +38,9 @@ class Suppositions:
         return matches
 
     def refuse_leftovers(self) -> None:
-        for result in self._waiting:
-            raise InputError(f"{result.home} and {result.away} have no match left that is sure to be played.")
+        if self._waiting:
+            home, away, *_ = self._waiting[0]
+            raise InputError(f"{home} and {away} have no match left that is sure to be played.")
 
     def _play(self, result: Given, matches: list[Match]) -> bool:
         home, away = self._teams.index(result.home), self._teams.index(result.away)

@@ -104,9 +104,8 @@ def _through_split(situation: Situation, race: Race, best: Ints, worst: Ints) ->
     """From places at the split to final ones. A team out of reach on points cannot be in a lower half."""
     top, teams = situation.rules.split_after or 0, situation.rules.teams
     final_best, final_worst = _by_points_alone(race.least, race.most + 3 * (max(top, teams - top) - 1))
-    return np.maximum(final_best, top * (best >= top)), np.minimum(
-        final_worst, np.where(worst < top, top - 1, teams)
-    )
+    half_best, half_worst = np.where(best >= top, top, 0), np.where(worst < top, top, teams) - 1
+    return np.maximum(final_best, half_best), np.minimum(final_worst, half_worst)
 
 
 def _after_deciders(situation: Situation, possible: Flags) -> Flags:

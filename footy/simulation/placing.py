@@ -19,7 +19,9 @@ def finished_teams(tally: Tally, rules: Format) -> Flags:
     size, top = rules.group_size, rules.split_after
     due = size * (rules.opponents or rules.meetings * (size - 1))
     due += top * (top - 1) + (size - top) * (size - top - 1) if top else 0
-    return (np.bincount(tally.group, tally.figures["played"]) >= due)[tally.group] | tally.stopped
+    finished = np.bincount(tally.group, tally.figures["played"]) >= due
+    finished[tally.group[[match.home for match in tally.matches if not match.score]]] = False
+    return finished[tally.group] | tally.stopped
 
 
 class Revealed(NamedTuple):

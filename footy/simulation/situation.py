@@ -62,11 +62,7 @@ def assess(evidence: Evidence, given: Iterable[Given] = ()) -> Situation:
     matches = listed_matches(evidence)
     tally, after_split = _table_stage(evidence, rules, matches, suppositions)
     rounds = [
-        [
-            replace(tie, legs=tuple(suppositions.apply(tie.legs))) if tie.winner is None else tie
-            for tie in ties
-        ]
-        for ties in real_rounds(evidence, rules, matches)
+        [_supposing(tie, suppositions) for tie in ties] for ties in real_rounds(evidence, rules, matches)
     ]
     suppositions.refuse_leftovers()
     title_by_table = rules.groups == 1 and (evidence.competition.kind == "league" or not rules.knockout)
@@ -85,8 +81,8 @@ def _playable_format(evidence: Evidence, edition: Edition) -> Format:
         )
     if len(evidence.teams) != rules.teams:
         raise CannotForecast(f"{title} has {rules.teams} teams, but its data names {len(evidence.teams)}.")
-    for fault in ruling_faults(evidence):
-        raise CannotForecast(fault)
+    if faults := ruling_faults(evidence):
+        raise CannotForecast(" ".join(faults))
     sizes = Counter(evidence.groups.values())
     if rules.groups > 1 and "" in sizes:
         raise CannotForecast(
@@ -126,13 +122,18 @@ def _table_stage(
     return replace(tally, matches=suppositions.apply([*tally.matches, *unlisted])), []
 
 
+def _supposing(tie: RealTie, suppositions: Suppositions) -> RealTie:
+    return replace(tie, legs=tuple(suppositions.apply(tie.legs))) if tie.winner is None else tie
+
+
 def _placed(
     evidence: Evidence, rules: Format, tally: Tally, rounds: list[list[RealTie]]
 ) -> tuple[Ints, Flags]:
     if rules.seeds:
         return _seeded(evidence, rules), np.zeros(rules.teams, dtype=bool)
     placed, guessed, misfits = placing.revealed_places(tally, rules, rounds)
-    for team in misfits:
+    if misfits:
+        team = misfits[0]
         raise CannotForecast(
             f"{evidence.teams[team]} has a knockout tie in {evidence.competition.name} {evidence.season} "
             f"that place {tally.best[team] + 1} does not lead to. Check the results and the deductions."

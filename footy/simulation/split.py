@@ -22,12 +22,17 @@ def partition(matches: Sequence[Match], rules: Format) -> tuple[list[Match], lis
     for match in matches:
         met[match.pair] += 1
         (before if met[match.pair] <= rules.meetings else after).append(match)
-    return before, after if is_reached(before, after, rules) else []
+    if is_reached(before, after, rules):
+        return before, after
+    return before + [match for match in after if match.score], []
 
 
 def is_reached(before: Sequence[Match], after: Sequence[Match], rules: Format) -> bool:
+    """Once matches after the split have begun, a round's worth of earlier results may be missing."""
     due = rules.meetings * rules.teams * (rules.teams - 1) // 2
-    return sum(match.score is not None for match in before) >= due or any(match.score for match in after)
+    played = Counter(match.pair for match in before if match.score)
+    missing = due - sum(min(count, rules.meetings) for count in played.values())
+    return missing <= (rules.teams // 2 if any(match.score for match in after) else 0)
 
 
 def top_half(at_split: Tally, after: Sequence[Match], places: int) -> Flags | None:

@@ -131,6 +131,12 @@ def test_fixtures_after_a_split_settle_a_tie_at_the_line():
     assert settled_teams(run(evidence), "top") == "ABCD"
 
 
+def test_a_result_entered_twice_neither_splits_nor_ends_a_season():
+    assert settled_teams(run(edition(SPLIT, ["A 1-0 B", "A 1-0 B", "C 1-0 D"])), "top") == ""
+    doubled = edition({"teams": 3, "meetings": 1}, ["A 0-0 B", "A 0-0 B", "C 1-0 A"])
+    assert settled_teams(run(doubled), "champion") == "A"
+
+
 def test_nobody_leaves_a_half():
     assert order(edition(SPLIT, [*LEVEL_AT_SPLIT, "C 0-1 A", "B 9-0 D"])) == "ACBD"
 
