@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks.tables import show
 from benchmarks.tournament_data import EDITIONS, add_converted_odds, import_edition
 from footy.models import load_model, model_names
 from footy.reports.backtest import backtest_report
@@ -42,9 +43,9 @@ def main() -> None:
         scored = backtest_report(
             workspace, [slug for slug, _ in EDITIONS.values()], "2018", None, [DEFAULT, PUBLISHED]
         )
-        _show("Each model against the closing market", against_the_market(scored.per_match))
-        _show(f"{DEFAULT} against {PUBLISHED}", between_the_models(scored.per_match))
-        _show("World Cup 2022, from pre-tournament data alone", agreement_in_2022(workspace))
+        show("Each model against the closing market", pd.DataFrame(against_the_market(scored.per_match)))
+        show(f"{DEFAULT} against {PUBLISHED}", pd.DataFrame(between_the_models(scored.per_match)))
+        show("World Cup 2022, from pre-tournament data alone", pd.DataFrame(agreement_in_2022(workspace)))
 
 
 def replay(workspace: Workspace, slug: str, season: str) -> None:
@@ -64,9 +65,12 @@ def replay(workspace: Workspace, slug: str, season: str) -> None:
         rows.append(
             {"day": day, "n": len(scored), **losses, "favourite": title.idxmax(), "title": title.max()}
         )
-    _show(f"{whole.competition.name} {season}, day by day (summed log loss)", iter(rows))
+    show(f"{whole.competition.name} {season}, day by day (summed log loss)", pd.DataFrame(rows))
     scored = pd.concat(days)
     print(verdict(paired_gap(scored["log_loss"], scored["market_log_loss"]), DEFAULT))
+    print(
+        verdict(paired_gap(scored["early_log_loss"], scored["market_log_loss"]), "the pre-tournament market")
+    )
 
 
 def against_the_market(scored: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -111,10 +115,6 @@ def _compared(losses: pd.Series, others: pd.Series) -> dict[str, float]:
     gap = paired_gap(losses, others)
     means = {"n": len(losses), "log_loss": losses.mean(), "other": others.mean()}
     return means | {"gap": gap.mean, "low": gap.low, "high": gap.high}
-
-
-def _show(title: str, rows: Iterator[dict[str, Any]]) -> None:
-    print(f"\n{title}\n{pd.DataFrame(rows).to_string(index=False, float_format='{:.4f}'.format, na_rep='')}")
 
 
 if __name__ == "__main__":
