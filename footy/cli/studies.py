@@ -11,8 +11,17 @@ from footy.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-_SUMMARY_COLUMNS = ["competition", "season", "market", "forecaster", "n", "log_loss", "total_log_loss"]
-_SUMMARY_COLUMNS += ["brier", "rps", "gap", "gap_low", "gap_high"]
+_SUMMARY_COLUMNS = [
+    "competition",
+    "season",
+    "market",
+    "forecaster",
+    "n",
+    "log_loss",
+    "total_log_loss",
+    "brier",
+    "rps",
+]
 
 
 def backtest(
@@ -64,7 +73,8 @@ def backtest(
 
 
 def _show_summary(summary: "pd.DataFrame") -> None:
-    show_frame(summary[_SUMMARY_COLUMNS], "table")
+    priced = ["n_priced"] if summary["n_priced"].ne(summary["n"]).any() else []
+    show_frame(summary[[*_SUMMARY_COLUMNS, *priced, "gap", "gap_low", "gap_high"]], "table")
     print("\nThe gap is log loss behind the closing market, with its 95% interval.")
     scope = summary[["competition", "season"]]
     for row in summary[scope.eq(scope.iloc[-1]).all(axis=1) & summary["verdict"].ne("")].itertuples():
