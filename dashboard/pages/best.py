@@ -11,7 +11,6 @@ from dashboard.parts.blocks import Page, columns, figures, headline, key, sectio
 from dashboard.parts.chances import interval
 from dashboard.parts.standings import team_column
 from dashboard.parts.tables import Column, table
-from footy.errors import InputError
 from footy.reports.shrinkage import ShrinkageReport, shrinkage_report
 
 _TITLE = "Are they really the best?"
@@ -19,13 +18,9 @@ _LEADERS_SHOWN = 10
 
 
 def page(season: Season) -> Page:
-    if season.as_of:
-        raise InputError(
-            "This page shows a season as it stands now or as it ended. Set “As of” back to the latest."
-        )
-    slug, label = season.edition
+    workspace, (slug, label) = season.snapshot.workspace, season.edition
     report = season.computed(
-        "shrinkage", lambda: shrinkage_report(season.snapshot.workspace, [slug], last=label)
+        "shrinkage", lambda: shrinkage_report(workspace, [slug], last=label, as_of=season.as_of)
     )
     if report is None:
         return Page(_TITLE, [headline(_TITLE), working("The league's past seasons are being measured.")])

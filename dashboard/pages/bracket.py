@@ -125,7 +125,7 @@ def _tie(prospects: Prospects, sides: list[list[Any]], followed: str, ties_in_ro
     lines = []
     for team in known:
         beaten = legs[-1].finished and wins[:, prospects.simulation.teams.index(team)].sum() == 1
-        classes = "followed " * (team == followed) + "beaten" * beaten
+        classes = f"{'followed' if team == followed else ''} {'beaten' if beaten else ''}"
         lines.append(
             link([html.Span(team), html.B(_goals(legs, team))], match_url(season, legs[-1]), classes)
         )

@@ -52,7 +52,7 @@ def _state(word: str) -> html.Span:
 def _sources(visit: Visit, sources: list[SourceStatus]) -> html.Section:
     shown = [
         Column("Source", lambda source: source.label, "name"),
-        Column("State", lambda source: _state(_word(source)), "text"),
+        Column("State", lambda source: _state(source.state), "text"),
         Column("Last success", lambda source: _time(source.last_success), "text"),
         Column("Next due", lambda source: _time(source.next_due), "text"),
         Column("Error or note", lambda source: prose(source.error or source.why_off), "text wraps"),
@@ -142,11 +142,3 @@ def _first_rows(label: str, shown: list[Column], rows: pd.DataFrame) -> list[Nod
         note(f"These are the first {_ROWS_SHOWN}. The CSV has them all.") if len(rows) > _ROWS_SHOWN else None
     )
     return [table(label, shown, rows.head(_ROWS_SHOWN).itertuples(), "stacks"), more]
-
-
-def _word(source: SourceStatus) -> str:
-    if not (source.enabled and source.in_use):
-        return "not needed" if source.enabled else "off"
-    return (
-        "failing" if source.error else "stale" if source.stale else "ok" if source.last_success else "waiting"
-    )

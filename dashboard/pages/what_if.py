@@ -28,6 +28,7 @@ from dashboard.parts.standings import team_column
 from dashboard.parts.tables import Cell, table
 from footy.cycle.projecting import with_simulation
 from footy.errors import InputError
+from footy.limits import MOST_GIVEN_IN_A_URL
 from footy.reports.forecast import supposed_results
 from footy.simulation.given import Given
 from footy.simulation.result import Simulation
@@ -42,7 +43,7 @@ def page(season: Season) -> Page:
     if before is None:
         return Page(_TITLE, [headline(_TITLE), why_no_forecast(season)])
     try:
-        given = supposed_results(season.snapshot.workspace, season.evidence, season.address.all("given"))
+        given = _given(season)
         simulation = supposing(season, given) if given else before.simulation
     except InputError as error:
         start = html.P(link("Start again", season.address.choosing(given=None).url, "button"))
@@ -57,6 +58,15 @@ def page(season: Season) -> Page:
         after = Prospects(season, simulation)
         story, outcome = _story(before, after, given), _outcome(before, after, scenario)
     return Page(_TITLE, [story, columns(choices_section(scenario), outcome, classes="what-if")])
+
+
+def _given(season: Season) -> list[Given]:
+    typed = season.address.all("given")
+    if len(typed) > MOST_GIVEN_IN_A_URL:
+        raise InputError(
+            f"This page takes at most {MOST_GIVEN_IN_A_URL} results. `footy forecast --given` takes more."
+        )
+    return supposed_results(season.snapshot.workspace, season.evidence, typed)
 
 
 def supposing(season: Season, given: Sequence[Given]) -> Simulation | None:

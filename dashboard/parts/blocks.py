@@ -1,5 +1,6 @@
 """Sections, notices, menus and links."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -7,6 +8,8 @@ from typing import Any, Literal, NamedTuple
 from dash import html
 
 Node = Any  # a component, text, None, or a list of these
+
+_COMMAND = re.compile(r"`((?:footy |--)[^`]*)`")
 
 
 @dataclass(frozen=True)
@@ -66,9 +69,10 @@ def working(what: str) -> html.P:
 
 def prose(text: Node) -> Node:
     """footy's messages put commands between backticks."""
-    if not isinstance(text, str) or "`" not in text or text.count("`") % 2:
+    parts = _COMMAND.split(text) if isinstance(text, str) else []
+    if len(parts) < 2:
         return text
-    return [html.Code(part) if index % 2 else part for index, part in enumerate(text.split("`"))]
+    return [html.Code(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def menu(label: str, value: str, options: Iterable[Option]) -> html.Details:

@@ -1,0 +1,140 @@
+"""Every page that a link leads to, and the pages for what goes wrong."""
+
+import re
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlencode
+
+import pytest
+
+from dashboard.address import Address
+from dashboard.data import season
+from dashboard.site import Site
+from footy.cycle.refresh import refresh
+from footy.limits import MOST_GIVEN_IN_A_URL
+from footy.workspace import Workspace
+from tests.dashboard import homes
+from tests.dashboard.homes import FORMULA, MARKUP, query
+from tests.dashboard.reading import components, crawl, finished, text_of
+from tests.support.server import FileServer
+
+LEAGUE = "/competition/odd-league"
+
+
+def read(workspace, url):
+    return text_of(finished(Site(workspace), url).content)
+
+
+@pytest.mark.parametrize("name", ["scotland", "world_cup", "odd"])
+def test_every_link_leads_to_a_whole_page(name, request):
+    pages = dict(crawl(Site(request.getfixturevalue(name)), "/", "/status"))
+    assert len(pages) > 30
+    for url, page in pages.items():
+        assert "could not be made" not in page.title, url
+        assert not re.search(r"\b(nan|NaN|None|NaT|inf)\b", text_of(page.content)), url
+
+
+@pytest.mark.parametrize("url", ["/", LEAGUE, "/status"])
+def test_an_empty_store_points_to_the_demo(workspace, url):
+    assert "footy serve --demo" in read(workspace, url)
+
+
+def test_an_empty_store_says_when_no_source_answered(tmp_path, monkeypatch):
+    with FileServer(tmp_path) as server:
+        for name, value in server.environment().items():
+            monkeypatch.setenv(name, value)
+        server.routes["/fixtures.csv"] = b"<html>Down for maintenance</html>"
+        refresh(workspace := Workspace(tmp_path / "home"))
+    text = read(workspace, "/")
+    assert "No source has answered" in text and "footy serve --demo" in text
+
+
+@pytest.mark.parametrize(
+    ("url", "message"),
+    [
+        ("/elsewhere", "no page at this address"),
+        (f"{LEAGUE}/elsewhere", "no page at this address"),
+        ("/competition/odd-leage", "odd-league"),
+        ("/competition/la-liga", "footy refresh la-liga"),
+        (f"{LEAGUE}?season=1999-00", "no 1999-00 season"),
+        (f"{LEAGUE}?model=guess", "Choose from: odds-ratings"),
+        (f"{LEAGUE}?date=yesterday", "is not a date"),
+        (f"{LEAGUE}?date=9999-12-31", "is not a date"),
+        (f"{LEAGUE}/match?match=1", "no such match"),
+        (f"{LEAGUE}/team", "no team called"),
+        (f"{LEAGUE}/bracket", "no knockout rounds"),
+        ("/competition/odd-cup/best", "measured on leagues"),
+        (f"{LEAGUE}/what-if?given=nonsense", "is not a result"),
+        (f"{LEAGUE}/what-if?" + urlencode({"given": [f"{MARKUP} 1-0 {FORMULA}"] * 5}, True), "no match left"),
+        (
+            f"{LEAGUE}/what-if?" + "given=a+1-0+b&" * (MOST_GIVEN_IN_A_URL + 1),
+            f"at most {MOST_GIVEN_IN_A_URL}",
+        ),
+    ],
+    ids=lambda value: value[:50],
+)
+def test_a_bad_address_names_the_cause(odd, url, message):
+    assert message in read(odd, url)
+
+
+def test_a_slow_forecast_shows_the_table_meanwhile(odd, monkeypatch):
+    allowed, run = threading.Event(), season.run
+    monkeypatch.setattr(season, "run", lambda job: allowed.wait() and run(job))
+    site, url = Site(odd), f"{LEAGUE}?date=2025-10-01"
+    early = site.render(Address.parse(*url.split("?")))
+    allowed.set()
+    assert early.changing and "being worked out" in text_of(early.content) and "Pts" in text_of(early.content)
+    assert "simulations" in text_of(finished(site, url).content)
+
+
+def test_a_held_name_is_shown_with_its_command(tmp_path):
+    home = homes.odd(tmp_path)
+    homes.import_rows(home, "odd-league", ("Date", "Home", "Away"), [("2026-03-01", "Zurich Rvrs", FORMULA)])
+    home.store.publish()
+    assert "footy map 'Zurich Rvrs'" in read(home, "/status")
+
+
+def test_twenty_readers_during_cycles_see_only_whole_states(tmp_path):
+    """Each cycle adds a result. The table, the headline and the forecast must count the same matches."""
+    home = homes.odd(tmp_path)
+    fixtures = query(
+        home,
+        "SELECT date, home, away FROM matches WHERE stage = 'league' AND status = 'scheduled' ORDER BY 1",
+    )
+    (tmp_path / "now").write_text("2026-03-01")
+    site, over = Site(Workspace(tmp_path)), threading.Event()
+
+    def keep_reading(_):
+        seen = set()
+        while not over.wait(0.05):
+            content = finished(site, LEAGUE).content
+            cells = [one["props"] for one in components(content) if one["type"] == "Td"]
+            matches = sum(cell["children"] for cell in cells if cell.get("className") == "played") // 2
+            assert set(re.findall(r"after (\d+) matches", text_of(content))) == {str(matches)}
+            seen.add(matches)
+        return seen
+
+    with ThreadPoolExecutor(20) as readers:
+        seen = readers.map(keep_reading, range(20))
+        try:
+            for fixture in fixtures[:3]:
+                homes.import_rows(home, "odd-league", ("Date", "Home", "Away", "Score"), [(*fixture, "1-1")])
+                homes.cycle(home)
+        finally:
+            over.set()
+    assert len(set().union(*seen)) > 1
+
+
+def test_stored_pages_do_not_load_the_simulator(odd):
+    script = (
+        "import sys; from pathlib import Path; from dashboard.app import Address, Site; "
+        "from footy.workspace import Workspace; site = Site(Workspace(Path(sys.argv[1]))); "
+        "site.render(Address()); page = site.render(Address(competition='odd-league')); "
+        "print(page.title, 'numba' in sys.modules)"
+    )
+    output = subprocess.run(
+        [sys.executable, "-c", script, odd.home], capture_output=True, text=True, check=True
+    ).stdout
+    assert output.startswith("Chances") and output.endswith("False\n")
