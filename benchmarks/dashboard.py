@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,8 +19,11 @@ import numpy as np
 import requests
 
 from dashboard.address import Address
+from footy.settings import Sources
 from footy.store.following import followed
 from footy.workspace import Workspace
+
+DASHBOARD_ALONE, WHOLE_SERVICE = ("-m", "dashboard"), ("-m", "footy", "serve")
 
 _PAGES = ("", "matches", "what-if", "best", "market")
 _USERS = 20
@@ -94,14 +97,21 @@ class Server:
         return found
 
 
+def _offline(home: Path, environment: Mapping[str, str]) -> dict[str, str]:
+    off = {f"FOOTY_SOURCES__{name.upper()}__ENABLED": "false" for name in Sources.model_fields}
+    return {**environment, **off, "FOOTY_HOME": str(home)}
+
+
 @contextmanager
-def started(home: Path, environment: Mapping[str, str] = os.environ) -> Iterator[tuple[Server, float]]:
+def started(
+    home: Path, environment: Mapping[str, str] = os.environ, program: Sequence[str] = DASHBOARD_ALONE
+) -> Iterator[tuple[Server, float]]:
     """The server, and the seconds from its start to a filled home page."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    server, command = Server(home, port), [sys.executable, "-P", "-m", "dashboard", "--port", str(port)]
+    server, command = Server(home, port), [sys.executable, "-P", *program, "--port", str(port)]
     began = time.perf_counter()
-    with subprocess.Popen(command, env={**environment, "FOOTY_HOME": str(home)}) as process:
+    with subprocess.Popen(command, env=_offline(home, environment)) as process:
         try:
             while process.poll() is None:
                 with suppress(requests.ConnectionError):
@@ -116,7 +126,7 @@ def started(home: Path, environment: Mapping[str, str] = os.environ) -> Iterator
 
 
 def page_times(server: Server) -> Times:
-    """Each page once. The first pass after a start or a publication makes them; later passes find them made."""
+    """Each page once. The first pass after a publication makes them, and later passes find them made."""
     return Times.of([server.fetch(address) for address in server.addresses()])
 
 
@@ -162,10 +172,9 @@ def crowd_times(server: Server, meanwhile: Callable[[], object]) -> Times:
 
 def cycles(home: Path, environment: Mapping[str, str] = os.environ) -> None:
     """Two cycles that redo every forecast and publish, since each asks for another number of runs."""
-    settings = Workspace(home).settings
-    off = {f"FOOTY_SOURCES__{name.upper()}__ENABLED": "false" for name, _ in settings.sources}
-    for runs in (settings.runs + 1, settings.runs):
-        changed = {**environment, **off, "FOOTY_HOME": str(home), "FOOTY_RUNS": str(runs)}
+    usual = Workspace(home).settings.runs
+    for runs in (usual + 1, usual):
+        changed = _offline(home, environment) | {"FOOTY_RUNS": str(runs)}
         subprocess.run(
             [sys.executable, "-m", "footy", "refresh"], env=changed, check=True, capture_output=True
         )

@@ -35,6 +35,7 @@ def chart(description: str, traces: Iterable[Trace], x: Trace, y: Trace, **layou
         "font": {"family": "system-ui, sans-serif", "size": 12},
         "showlegend": False,
         "dragmode": False,
+        "hoverdistance": -1,  # the nearest point, however far
         "xaxis": {**axis, "showgrid": False, "ticks": "outside", "tickangle": 0, **x},
         "yaxis": {**axis, "ticklabelstandoff": 6, **y},
     }
