@@ -63,6 +63,9 @@ def prefect_environment(folder: ServiceFolder, address: str) -> dict[str, str]:
     password = _password(folder.password)
     return _PREFECT | {
         "PREFECT_HOME": str(folder.prefect),
+        "TMPDIR": str(
+            folder.prefect
+        ),  # the runner's folder in /tmp would belong to the first user to run one
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder.prefect / "ui"),
         "PREFECT_API_URL": f"{address}/api",
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
