@@ -28,7 +28,7 @@ DASHBOARD_ALONE, WHOLE_SERVICE = ("-m", "dashboard"), ("-m", "footy", "serve")
 _PAGES = ("", "matches", "what-if", "best", "market")
 _USERS = 20
 _SECONDS_BETWEEN_PAGES = 1
-_SETTLING_SECONDS = 6  # for the pages that are made ahead, and for the simulator to load
+_SETTLING_SECONDS = 10  # for the pages that are made ahead, and for the simulator to load
 _WHAT_IFS = 40
 
 

@@ -25,7 +25,7 @@ from footy.workspace import Workspace
 # The day changes on a quarter of an hour in every time zone.
 _CLOCK_STEP_SECONDS = 900
 _WATCH_SECONDS = 0.25
-_SIMULATOR_WAITS_SECONDS = 2  # for the first page to be sent
+_READERS_FIRST_SECONDS = 2  # open pages ask again within this time
 _log = logging.getLogger(__name__)
 
 
@@ -57,18 +57,24 @@ class Site:
                 return rendered
 
     def keep_ready(self) -> None:
-        """Runs for ever, making the most read pages as soon as the store changes."""
+        """Runs for ever, making the slowest and the most read pages as soon as the store changes."""
         ready_for, simulator_loaded = None, False
         while True:
-            # A reader who asks for a page is told of any such fault.
-            with suppress(FootyError):
+            with suppress(FootyError):  # a reader who asks for a page is told
                 if (snapshot := self._snapshot()) is not ready_for:
                     ready_for = snapshot
-                    for slug in ("", *(competition.slug for competition in snapshot.followed)):
-                        _cached(Visit(Address(competition=slug), snapshot, None))
-                    time.sleep(_SIMULATOR_WAITS_SECONDS * (not simulator_loaded))
+                    self._make_ahead(snapshot)
                     simulator_loaded = simulator_loaded or self._load_simulator(snapshot)
             time.sleep(_WATCH_SECONDS)
+
+    def _make_ahead(self, snapshot: Snapshot) -> None:
+        """Forecasts that are not stored yet are left to the cycle, unless a reader asks for them."""
+        for slug in ("", *(competition.slug for competition in snapshot.followed)):
+            _cached(Visit(Address("", slug), snapshot, None))
+        time.sleep(_READERS_FIRST_SECONDS)
+        for competition in snapshot.followed:
+            if competition.kind == "league" and self.stamp() == snapshot.stamp:
+                _cached(Visit(Address("best", competition.slug), snapshot, self._workshop))
 
     def _load_simulator(self, snapshot: Snapshot) -> bool:
         """So that the first what-if need not. A stored simulation shows that the cycle has compiled it."""

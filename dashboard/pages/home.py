@@ -12,7 +12,7 @@ from dashboard.data.season import Season, choose_season, with_forecast
 from dashboard.data.stakes import Stake, importance, stakes_by_match
 from dashboard.pages.competition import title_story
 from dashboard.parts import words
-from dashboard.parts.blocks import Page, columns, headline, link, note, notice, section
+from dashboard.parts.blocks import Page, columns, headline, link, note, notice, section, working
 from dashboard.parts.chances import Prospects, three_way
 from dashboard.parts.forecast import prospects_of
 from dashboard.parts.match_list import match_url, stake_words, three_way_key, when
@@ -50,6 +50,11 @@ def page(visit: Visit) -> Page:
 
 
 def empty(visit: Visit) -> Page:
+    if visit.snapshot.workspace.settings.demo:
+        waiting = working(
+            "Its first cycle is running. On a new machine, compiling the simulator adds half a minute."
+        )
+        return Page("The demo is starting", [headline("The demo is starting"), waiting])
     failing = [source for source in visit.snapshot.status.sources if source.error]
     if failing:
         title, cause = (

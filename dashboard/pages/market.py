@@ -34,6 +34,7 @@ from footy.store.pages import edition_scores
 _TITLE = "Against the market"
 _KINDS = {"all": "All forecasts", "live": "Made before kick-off", "replay": "Replayed afterwards"}
 _MARKETS = {"1x2": "Result after 90 minutes", "to-qualify": "Who goes through"}
+_FITTED_TO_PRICES = " Tournament models are fitted to earlier prices, which may include these matches' own."
 _CALLS_SHOWN = 5
 
 
@@ -50,7 +51,15 @@ def page(season: Season) -> Page:
     priced = own[own["market_log_loss"].notna()]
     gap = paired_gap(priced["log_loss"], priced["market_log_loss"])
     content: list[Node] = [
-        headline(_TITLE, [html.B(verdict(gap, season.model)), " ", _mixture(own)]),
+        headline(
+            _TITLE,
+            [
+                html.B(verdict(gap, season.model)),
+                " ",
+                _mixture(own),
+                None if season.is_league else _FITTED_TO_PRICES,
+            ],
+        ),
         switches,
         waiting,
     ]
@@ -130,7 +139,13 @@ def _cumulative(season: Season, priced: pd.DataFrame) -> html.Section:
     extent = 1.15 * float(days[["low", "high"]].abs().max().max()) or 1
     y = {"zeroline": True, "range": [-extent, extent]}
     chart = charts.chart(
-        lede, traces, charts.DATES, y, hovermode="x unified", annotations=marks, shapes=start
+        lede,
+        traces,
+        charts.date_axis(days["date"]),
+        y,
+        hovermode="x unified",
+        annotations=marks,
+        shapes=start,
     )
     return section(
         "The running gap",

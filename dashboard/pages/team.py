@@ -66,7 +66,12 @@ def _points(prospects: Prospects, team: str) -> html.Section | None:
         f"{words.count(points, 'point')}: {words.percent(p)}" for points, p in drawn.itertuples(index=False)
     ]
     chart = _bar_chart(lede, charts.bars(drawn["points"], drawn["probability"], colours, told), "Points")
-    return section("Final points", lede, chart, csv=season.visit.offer("points", lambda: frame[chances > 0]))
+    return section(
+        "Final points" if season.is_league else "Points in the first stage",
+        lede,
+        chart,
+        csv=season.visit.offer("points", lambda: frame[chances > 0]),
+    )
 
 
 def _places(prospects: Prospects, team: str) -> html.Section | None:
@@ -79,7 +84,12 @@ def _places(prospects: Prospects, team: str) -> html.Section | None:
     chart = _bar_chart(
         lede, charts.bars(frame["position"], chances, [charts.BLUE] * len(chances), told), "Place"
     )
-    return section("Final place", lede, chart, csv=prospects.season.visit.offer("places", lambda: frame))
+    return section(
+        "Final place" if prospects.season.is_league else "Place in the first stage",
+        lede,
+        chart,
+        csv=prospects.season.visit.offer("places", lambda: frame),
+    )
 
 
 def _bar_chart(description: str, bars: charts.Trace, unit: str) -> html.Div:
@@ -117,7 +127,7 @@ def _strength(season: Season, team: str) -> html.Section | None:
         f"Zero is the average team. {provenance(own)}"
     )
     chart = charts.chart(
-        lede, traces, charts.DATES, {"tickformat": "~f", "zeroline": True}, hovermode="x unified"
+        lede, traces, charts.date_axis(days), {"tickformat": "~f", "zeroline": True}, hovermode="x unified"
     )
     return section("Strength over time", lede, chart, csv=season.visit.offer("strength", lambda: own))
 

@@ -136,7 +136,7 @@ def change(difference: float, tone: str) -> html.Span:
 def three_way(chances: Chances | None, sides: tuple[str, str], happened: int | None = None) -> Node:
     """One bar, split between a win for the first side, a draw and a win for the second."""
     if chances is None:
-        return html.Span("none", className="faint")
+        return html.Span("none yet" if happened is None else "none", className="faint")
     names = (sides[0], "draw", sides[1])
     told = [f"{name} {words.percent(chance)}" for name, chance in zip(names, chances, strict=True) if chance]
     parts = [

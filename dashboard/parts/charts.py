@@ -14,8 +14,8 @@ Trace = dict[str, Any]
 SERIES = BLUE, ORANGE, *_ = ("#2f7fd6", "#d9690f", "#149a80", "#b765a8", "#a38a12")
 GREY = "#868b93"
 FAINT = "rgba(134, 139, 147, 0.35)"
-DATES = {"type": "date", "tickformat": "%-d %b", "hoverformat": "%-d %b %Y"}
 
+_DAY_MILLISECONDS = 86_400_000
 _HEIGHT = 320
 _LABEL_GAP = 0.055  # of the plot's height
 _LONGEST_LABEL = 16
@@ -47,6 +47,12 @@ def chart(description: str, traces: Iterable[Trace], x: Trace, y: Trace, **layou
     )
     aria: dict[str, Any] = {"aria-label": description}
     return html.Div(graph, className="chart", role="img", **aria)
+
+
+def date_axis(days: Iterable[Any]) -> Trace:
+    """Over a few days Plotly would put several ticks in each."""
+    every_day = {"dtick": _DAY_MILLISECONDS} if np.ptp(np.asarray(days)) < np.timedelta64(5, "D") else {}
+    return {"type": "date", "tickformat": "%-d %b", "hoverformat": "%-d %b %Y", **every_day}
 
 
 def axis_title(text: str) -> Trace:
@@ -113,7 +119,7 @@ def corner(text: str, height: float) -> Trace:
 def marker(day: pd.Timestamp, text: str) -> Trace:
     """A labelled upright line."""
     where = {"x0": f"{day:%Y-%m-%d}", "x1": f"{day:%Y-%m-%d}", "yref": "paper", "y0": 0, "y1": 1}
-    label = {"text": text, "textposition": "start", "font": {"color": GREY}}
+    label = {"text": text, "textposition": "middle", "font": {"color": GREY}}
     return {"type": "line", **where, "line": {"color": GREY, "width": 1, "dash": "dot"}, "label": label}
 
 
@@ -128,7 +134,7 @@ def chances_chart(description: str, chances: pd.DataFrame, colours: Mapping[str,
     return chart(
         description,
         behind + named,
-        DATES,
+        date_axis(chances.index),
         {"tickformat": ".0%", "range": [-0.01 * top, 1.01 * top]},
         hovermode="x unified",
         annotations=labels,

@@ -114,5 +114,7 @@ def _footer(snapshot: Snapshot) -> html.Footer:
         for source in snapshot.status.sources
         if source.last_success
     ]
+    if snapshot.workspace.settings.demo:
+        answered.append("In the demo, a server on this machine stands in for the sources.")
     check = "Every figure here can be checked with `footy sql`. Forecasts are chances, not tips."
     return html.Footer([html.P(" ".join(answered)) if answered else None, html.P(prose(check))])

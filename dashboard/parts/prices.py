@@ -89,7 +89,7 @@ def _movement(season: Season, fixture: Fixture) -> Node:
     names, colours = (fixture.home, "Draw", fixture.away), (charts.BLUE, charts.GREY, charts.ORANGE)
     lines = [charts.line(names[i], times, fair[:, i], colours[i], ".1%", shape="hv") for i in range(3)]
     lede = "The market's chances as its prices moved, without the margin."
-    x = {"type": "date", "hoverformat": "%-d %b, %H:%M UTC", "nticks": 5}
+    x = charts.date_axis(own["taken_at"].dt.tz_localize(None)) | {"hoverformat": "%-d %b, %H:%M UTC"}
     legend = key(*zip(_SIDES, names, strict=True))
     chart = charts.chart(lede, lines, x, {"tickformat": ".0%", "rangemode": "tozero"}, hovermode="x unified")
     return html.Div(
