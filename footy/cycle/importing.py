@@ -12,6 +12,7 @@ from footy.limits import MOST_FILE_BYTES
 from footy.records import Batch
 from footy.sources.hints import Hints
 from footy.sources.recognise import read_document
+from footy.store.corrections import corrections_in
 from footy.store.merge import MergeSummary, merge
 from footy.workspace import Workspace, season_of
 
@@ -31,7 +32,7 @@ def import_files(
     hints = Hints(catalogue, now, chosen, label, market, taken_at)
     batches = [_read(path, hints) for path in paths]
     with workspace.store.writing(visible=False) as connection:
-        summary = merge(connection, batches, catalogue, now)
+        summary = merge(connection, batches + corrections_in(connection, batches), catalogue, now)
         update_tables(workspace, connection)
     return summary
 

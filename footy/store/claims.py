@@ -1,8 +1,7 @@
-"""Listings as the store keeps them, and how a new file or reply updates them."""
+"""Listings as the store keeps them."""
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +11,7 @@ from footy.records import Feed, Listing
 from footy.store.rows import IN_SCOPE, EditionKey, stored_time
 
 PAIRED_FIELDS = ("goals", "extra_time", "penalties", "shots", "shots_on_target", "xg")
+_DETAILS = ("stage", "group", "venue", "shots", "shots_on_target", "xg")
 _NO_PAIR = (None, None)
 
 
@@ -22,12 +22,14 @@ class Claim:
     listing_id: int
     load_id: int
     feed: Feed
+    since: dt.date | None  # the day that its first document spoke from
     listing: Listing
     match_id: int | None = None
     swapped: bool = False
 
     def row(self) -> tuple[Any, ...]:
-        return self.listing_id, self.load_id, self.feed, self.match_id, self.swapped, *flatten(self.listing)
+        origin = self.listing_id, self.load_id, self.feed, self.since
+        return *origin, self.match_id, self.swapped, *flatten(self.listing)
 
 
 def flatten(listing: Listing) -> tuple[Any, ...]:
@@ -55,76 +57,36 @@ def flatten(listing: Listing) -> tuple[Any, ...]:
 def claims_in_scope(connection: Connection) -> defaultdict[EditionKey, list[Claim]]:
     claims = defaultdict(list)
     rows = connection.execute(f"FROM internal.listings WHERE {IN_SCOPE} ORDER BY listing_id").fetchall()
-    for listing_id, load_id, feed, match_id, swapped, *columns in rows:
+    for listing_id, load_id, feed, since, match_id, swapped, *columns in rows:
         columns[5] = columns[5] and columns[5].replace(tzinfo=dt.UTC)
         pairs = zip(columns[10::2], columns[11::2], strict=True)
         listing = Listing(*columns[:10], *(None if pair[0] is None else pair for pair in pairs))
         claims[listing.competition, listing.season].append(
-            Claim(listing_id, load_id, feed, listing, match_id, swapped)
+            Claim(listing_id, load_id, feed, since, listing, match_id, swapped)
         )
     return claims
 
 
-def absorb(
-    claims: list[Claim], listings: Sequence[Listing], feed: Feed, load_id: int, fresh_ids: Iterator[int]
-) -> tuple[list[int], bool]:
-    """Brings one document's listings of an edition into that edition's claims. Nothing is ever removed.
-
-    Returns each listing's id, and whether anything changed.
-    """
-    held: defaultdict[tuple[str, str], list[Claim]] = defaultdict(list)
-    for claim in claims:
-        if claim.feed == feed:
-            held[claim.listing.home, claim.listing.away].append(claim)
-    given: defaultdict[tuple[str, str], dict[dt.date | None, Listing]] = defaultdict(dict)
-    for listing in listings:
-        by_date = given[listing.home, listing.away]
-        if listing.date not in by_date or _may_replace(by_date[listing.date], listing):
-            by_date[listing.date] = listing
-    days = [listing.date for listing in listings if listing.date]
-    span = (min(days), max(days)) if days else None
-
-    ids, changed = {}, False
-    for pair, by_date in given.items():
-        old = {claim.listing.date: claim for claim in held.get(pair, ())}
-        dropped = [claim for day, claim in old.items() if day not in by_date]
-        touched, pair_changed = [], False
-        for day, listing in by_date.items():
-            found = old.get(day) or _take_moved(dropped, listing, span)
-            if found is None:
-                found = Claim(next(fresh_ids), load_id, feed, listing)
-                claims.append(found)
-                pair_changed = True
-            elif found.listing != listing and _may_replace(found.listing, listing):
-                found.listing = listing
-                pair_changed = True
-            touched.append(found)
-            ids[pair, day] = found.listing_id
-        if pair_changed:
-            changed = True
-            for claim in touched:
-                claim.load_id = load_id
-    return [ids[(listing.home, listing.away), listing.date] for listing in listings], changed
+def fill_details(match: Listing, other: Listing) -> None:
+    """Adds what `match` leaves out from another listing of it, with the sides in the same order."""
+    if match.kickoff is None and other.date == match.date:
+        match.kickoff = other.kickoff
+    for name in _DETAILS:
+        if getattr(match, name) is None:
+            setattr(match, name, getattr(other, name))
+    if match.status == other.status == "finished":
+        _fill_score(match, other)
 
 
-def _may_replace(old: Listing, new: Listing) -> bool:
-    """An older copy of a file must not take a result back."""
-    return old.status != "finished" or new.status not in ("scheduled", "live")
-
-
-def _take_moved(dropped: list[Claim], new: Listing, span: tuple[dt.date, dt.date] | None) -> Claim | None:
-    """The claim that `new` redates: the document covers its day, but no longer lists it there."""
-    if not dropped or new.date is None or span is None:
-        return None
-    distances = {
-        claim: abs(claim.listing.date - new.date)
-        for claim in dropped
-        if claim.listing.date
-        and span[0] <= claim.listing.date <= span[1]
-        and (claim.listing.status != "finished" or claim.listing.goals == new.goals)
-    }
-    if not distances:
-        return None
-    nearest = min(distances, key=distances.__getitem__)
-    dropped.remove(nearest)
-    return nearest
+def _fill_score(match: Listing, other: Listing) -> None:
+    """People give a tie's last score alone, marked "aet" or not. Another listing may have its parts."""
+    if other.extra_time and other.extra_time == (match.extra_time or match.goals):
+        match.goals = (match.goals if match.extra_time else None) or other.goals
+    elif match.goals is None and other.goals and other.goals[0] == other.goals[1]:
+        match.goals = other.goals
+    elif match.goals != other.goals or match.goals is None:
+        return
+    match.extra_time = match.extra_time or other.extra_time
+    last = match.extra_time or match.goals
+    if last == (other.extra_time or other.goals):
+        match.penalties = match.penalties or other.penalties

@@ -12,9 +12,10 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.competitions import Catalogue
-from footy.records import Batch, Listing, SetAside
+from footy.records import Batch, Feed, Listing, SetAside
 from footy.store import odds, schema
-from footy.store.claims import Claim, absorb, claims_in_scope
+from footy.store.absorbing import Document, absorb
+from footy.store.claims import Claim, claims_in_scope
 from footy.store.rows import IN_SCOPE, EditionKey, insert_rows, set_scope, stored_time
 from footy.store.settling import HeldName, held_names, settle
 
@@ -64,6 +65,9 @@ def merge(
         summary.added, summary.changed = settle(
             connection, {edition: intake.claims[edition] for edition in sorted(changed)}, catalogue
         )
+        late = odds.taken_too_late(connection, first_load)
+        summary.prices -= len(late)
+        summary.set_aside += late
     summary.anything_new = _replace_set_aside(connection, batches) or bool(changed)
     if summary.anything_new:
         schema.mark_changed(connection)
@@ -93,12 +97,15 @@ class _Intake:
         self._now = now
         self._fresh_ids = fresh_ids
         self._is_league = {slug: catalogue.get(slug).kind == "league" for slug, _ in editions}
+        self._short = {slug for slug, season in editions if not self._is_league[slug] and "-" not in season}
         self._today: dict[EditionKey, dt.date] = {}
+        self._zones: dict[EditionKey, ZoneInfo] = {}
         self._over: dict[EditionKey, bool] = {}
         for slug, season in editions:
             competition = catalogue.get(slug)
             rules = competition.edition(season)
-            today = self._today[slug, season] = now.astimezone(ZoneInfo(rules.timezone)).date()
+            zone = self._zones[slug, season] = ZoneInfo(rules.timezone)
+            today = self._today[slug, season] = now.astimezone(zone).date()
             self._over[slug, season] = (
                 rules.ends < today if rules.ends else season < competition.season_on(today)
             )
@@ -109,8 +116,8 @@ class _Intake:
         ids = self._take_listings(batch, load_id)
         self.seen.update(ids)
         if len(batch.prices):
-            current = [self._is_to_come(listing) for listing in batch.listings]
-            self.prices.append(odds.offered_prices(batch.prices, ids, current, load_id, self._now))
+            starts = [self._start(listing, batch.feed) for listing in batch.listings]
+            self.prices.append(odds.offered_prices(batch.prices, ids, starts, load_id, self._now))
         for price in batch.outrights:
             taken_at = price.taken_at or (None if self._over[price.competition, price.season] else self._now)
             book = (batch.feed, price.competition, price.season, price.market, price.bookmaker)
@@ -128,9 +135,14 @@ class _Intake:
         for place, listing in enumerate(batch.listings):
             places[listing.competition, listing.season].append(place)
         ids = [0] * len(batch.listings)
+        stated = batch.prices["taken_at"].dropna()
         for edition, rows in places.items():
+            today = None if self._over[edition] else self._today[edition]
+            since = stated.min().astimezone(self._zones[edition]).date() if len(stated) else today
             listings = [self._normalised(batch.listings[row]) for row in rows]
-            found, changed = absorb(self.claims[edition], listings, batch.feed, load_id, self._fresh_ids)
+            found, changed = absorb(
+                self.claims[edition], Document(batch.feed, load_id, listings, since), self._fresh_ids
+            )
             for row, listing_id in zip(rows, found, strict=True):
                 ids[row] = listing_id
             if changed:
@@ -144,13 +156,17 @@ class _Intake:
             listing = replace(listing, goals=None, extra_time=None, penalties=None)
         return listing
 
-    def _is_to_come(self, listing: Listing) -> bool:
+    def _start(self, listing: Listing, feed: Feed) -> odds.Start:
         edition = listing.competition, listing.season
+        if listing.date is None:
+            return odds.Start.EVE if self._over[edition] else odds.Start.NOW
         if listing.status in ("finished", "live"):
-            return False
-        if listing.kickoff:
-            return self._now < listing.kickoff
-        return self._today[edition] < listing.date if listing.date else not self._over[edition]
+            return odds.Start.MATCH_DAY
+        # A table of a short tournament's fixtures is typed before it; a league's prices appear week by week.
+        if self._over[edition] and feed in ("user", "odds-tables") and listing.competition in self._short:
+            return odds.Start.EVE
+        to_come = self._now < listing.kickoff if listing.kickoff else self._today[edition] < listing.date
+        return odds.Start.NOW if to_come else odds.Start.MATCH_DAY
 
 
 def _replace_set_aside(connection: Connection, batches: Sequence[Batch]) -> bool:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Collection, Sequence
+from enum import IntEnum, auto
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 from pandas.api.types import union_categoricals
 
+from footy.records import SetAside
 from footy.store.rows import EditionKey, insert_rows, registered, stored_time
 
 _NAMES = ("bookmaker", "market")
-_COLUMNS = "listing_id, load_id, bookmaker, market, line, closing, taken_at, price_1, price_x, price_2"
+_QUOTE = "bookmaker, market, line, closing, taken_at, from_eve, price_1, price_x, price_2"
 
 # A price whose source gave it no time is new only if it differs from the one that stands.
 _ADD_PRICES = """
@@ -28,13 +30,14 @@ _ADD_PRICES = """
             PARTITION BY listing_id, bookmaker, market, line, closing ORDER BY load_id DESC, taken_at DESC
         ) = 1
     )
-    SELECT listing_id, min(load_id), bookmaker, market, line, closing, taken_at, price_1, price_x, price_2
+    SELECT listing_id, min(load_id), {quote}
     FROM offered AS o
     WHERE NOT EXISTS (FROM held AS h WHERE {same_price} AND h.taken_at IS NOT DISTINCT FROM o.taken_at)
         AND (timed OR NOT EXISTS (FROM standing AS h WHERE {same_price}))
     GROUP BY ALL
     ORDER BY listing_id
 """.format(
+    quote=_QUOTE,
     same_price=" AND ".join(
         f"h.{column} IS NOT DISTINCT FROM o.{column}"
         for column in (
@@ -47,7 +50,7 @@ _ADD_PRICES = """
             "price_x",
             "price_2",
         )
-    )
+    ),
 )
 
 _ADD_OUTRIGHTS = """
@@ -76,15 +79,24 @@ _ADD_OUTRIGHTS = """
 )
 
 
+class Start(IntEnum):
+    """When a price with no time of its own counts from."""
+
+    NOW = auto()
+    MATCH_DAY = auto()
+    EVE = auto()  # of the edition
+
+
 def offered_prices(
-    prices: pd.DataFrame, listing_ids: Sequence[int], current: Sequence[bool], load_id: int, now: dt.datetime
+    prices: pd.DataFrame, listing_ids: Sequence[int], starts: Sequence[Start], load_id: int, now: dt.datetime
 ) -> pd.DataFrame:
-    """A batch's prices. Those with no time count from `now` where their listing is `current`."""
+    """A batch's prices. Those with no time count from their listing's start."""
     listing = prices["listing"].to_numpy(np.int64)
     closing = prices["closing"].to_numpy(bool)
     timed = prices["taken_at"].notna().to_numpy()
     taken_at = np.full(len(prices), "NaT", "datetime64[us]")
-    taken_at[np.asarray(current, bool)[listing] & ~closing] = stored_time(now)
+    start = np.asarray(starts, np.int8)[listing]
+    taken_at[(start == Start.NOW) & ~closing] = stored_time(now)
     if timed.any():
         taken_at[timed] = pd.to_datetime(prices["taken_at"][timed], utc=True).dt.tz_localize(None)
     return pd.DataFrame(
@@ -93,6 +105,7 @@ def offered_prices(
             "load_id": np.int32(load_id),
             "closing": closing,
             "taken_at": taken_at,
+            "from_eve": start == Start.EVE,
             "timed": timed,
             **{name: _as_category(prices[name]) for name in _NAMES},
             **{name: prices[name].to_numpy(float) for name in ("line", "price_1", "price_x", "price_2")},
@@ -114,7 +127,10 @@ def add_prices(connection: Connection, offers: list[pd.DataFrame], seen_before: 
         offered[name] = union_categoricals([offer[name] for offer in offers])
     offers.clear()
     offered["seen_before"] = offered["listing_id"].isin(seen_before)
-    unchecked = f"INSERT INTO internal.prices SELECT {_COLUMNS} FROM offered_prices WHERE NOT seen_before"
+    unchecked = f"""
+        INSERT INTO internal.prices SELECT listing_id, load_id, {_QUOTE}
+        FROM offered_prices WHERE NOT seen_before
+    """
     with registered(connection, "offered_prices", offered):
         return sum(connection.execute(statement).fetchall()[0][0] for statement in (_ADD_PRICES, unchecked))
 
@@ -141,3 +157,19 @@ def newly_priced(connection: Connection, first_load: int) -> set[EditionKey]:
         [first_load],
     ).fetchall()
     return set(rows)
+
+
+def taken_too_late(connection: Connection, first_load: int) -> list[SetAside]:
+    """The new prices that do not count, since their match had kicked off."""
+    rows = connection.execute(
+        """
+        SELECT DISTINCT competition, season, m.date, m.home, m.away, p.bookmaker, p.market
+        FROM internal.timed_prices AS p JOIN internal.matches AS m USING (competition, season, match_id)
+        WHERE p.load_id >= ? AND NOT p.before_kickoff ORDER BY ALL
+        """,
+        [first_load],
+    )
+    return [
+        SetAside(slug, season, f"{day}: {home} v {away}, {bookmaker} {market}", "it was taken after kick-off")
+        for slug, season, day, home, away, bookmaker, market in rows.fetchall()
+    ]

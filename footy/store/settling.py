@@ -190,11 +190,9 @@ def _matches(
             entries.append(Entry(claim, claim.listing, home, away))
         else:
             claim.match_id = None
-    schedule = Schedule(
-        most_at_one_ground=rules.format.most_meetings_at_one_ground if rules.format else None,
-        neutral=competition.kind == "tournament" and rules.ground("", "", None, "group") == 0,
-        latest_result=max((e.listing.date for e in entries if e.finished and e.listing.date), default=None),
-    )
+    most = rules.format.most_meetings_at_one_ground if rules.format else None
+    neutral = competition.kind == "tournament" and rules.ground("", "", None, "group") == 0
+    schedule = Schedule(entries, most, neutral=neutral)
     verdicts = [decide(meeting, schedule) for meeting in meetings(entries, schedule)]
     assign_ids(verdicts, neutral=schedule.neutral)
     return verdicts

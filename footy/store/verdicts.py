@@ -6,11 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from footy.records import Feed, Listing
-from footy.store.claims import PAIRED_FIELDS
-from footy.store.identity import Entry, Meeting, Schedule, by_precedence
-
-_SCORE_DETAILS = ("extra_time", "penalties")
-_DETAILS = ("stage", "group", "venue", "shots", "shots_on_target", "xg")
+from footy.store.claims import PAIRED_FIELDS, fill_details
+from footy.store.identity import CALLED_OFF, Entry, Meeting, Schedule, by_precedence
 
 
 @dataclass(slots=True)
@@ -27,13 +24,13 @@ def decide(meeting: Meeting, schedule: Schedule) -> Verdict:
     match = replace(lead.listing, home=lead.home, away=lead.away)
     for entry in sorted(meeting, key=by_precedence):
         if entry is not lead:
-            _fill_gaps(match, entry.listing if entry.home == lead.home else _swapped(entry.listing))
+            fill_details(match, entry.listing if entry.home == lead.home else _swapped(entry.listing))
     return Verdict(meeting, lead.claim.feed, match)
 
 
 def _leading(meeting: Meeting, schedule: Schedule) -> Entry:
     ranked = sorted(meeting, key=by_precedence)
-    called_off = [entry for entry in ranked if entry.listing.status in ("postponed", "cancelled")]
+    called_off = [entry for entry in ranked if entry.listing.status in CALLED_OFF]
     for status in ("finished", "live"):
         if played := next((entry for entry in ranked if entry.listing.status == status), None):
             voided = (
@@ -44,9 +41,7 @@ def _leading(meeting: Meeting, schedule: Schedule) -> Entry:
     standing = [
         entry
         for entry in ranked
-        if entry.listing.date
-        and entry.listing.date not in dead_days
-        and not schedule.is_overdue(entry.listing)
+        if entry.listing.date and entry.listing.date not in dead_days and not schedule.is_overdue(entry)
     ]
     dated = [entry for entry in ranked if entry.listing.date]
     return (standing or called_off or dated or ranked)[0]
@@ -55,18 +50,6 @@ def _leading(meeting: Meeting, schedule: Schedule) -> Entry:
 def _swapped(listing: Listing) -> Listing:
     pairs = {name: getattr(listing, name) for name in PAIRED_FIELDS}
     return replace(listing, **{name: pair and pair[::-1] for name, pair in pairs.items()})
-
-
-def _fill_gaps(match: Listing, other: Listing) -> None:
-    if match.kickoff is None and other.date == match.date:
-        match.kickoff = other.kickoff
-    if match.date is None:
-        match.date = other.date
-    if match.goals is None and match.status == other.status:  # "3-1 aet" leaves out the score after 90
-        match.goals = other.goals
-    for name in _DETAILS + (_SCORE_DETAILS if other.goals == match.goals else ()):
-        if getattr(match, name) is None:
-            setattr(match, name, getattr(other, name))
 
 
 def assign_ids(verdicts: list[Verdict], *, neutral: bool) -> None:

@@ -19,6 +19,7 @@ CREATE TABLE internal.listings (
     listing_id INTEGER NOT NULL,
     load_id INTEGER NOT NULL,
     feed VARCHAR NOT NULL,
+    since DATE, -- the day that its first document spoke from; null after the edition
     match_id BIGINT, -- null while a name is held back
     swapped BOOLEAN NOT NULL, -- its home side is the match's away side
     competition VARCHAR NOT NULL,
@@ -53,6 +54,7 @@ CREATE TABLE internal.prices (
     line DOUBLE,
     closing BOOLEAN NOT NULL,
     taken_at TIMESTAMP, -- null where it follows from the match's own time
+    from_eve BOOLEAN NOT NULL, -- or, in a table stage, from the edition's
     price_1 DOUBLE NOT NULL,
     price_x DOUBLE,
     price_2 DOUBLE NOT NULL

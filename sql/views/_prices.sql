@@ -1,6 +1,6 @@
 -- Every price, turned to face its match and given its time. A price with no time of its own counts
--- from kick-off if it is a closing one, from the eve of the edition if it came in a table of undated
--- pairings for the groups, and otherwise from the start of the match's day.
+-- from kick-off if it is a closing one, from the eve of the edition if it came in a table for a finished
+-- one and is no knockout tie's, and otherwise from the start of the match's day.
 CREATE OR REPLACE VIEW internal.timed_prices AS
 SELECT
     m.competition,
@@ -15,7 +15,7 @@ SELECT
     CASE
         WHEN p.taken_at IS NOT NULL THEN p.taken_at
         WHEN p.closing AND m.date IS NOT NULL THEN coalesce(m.kickoff, m.day_start)
-        WHEN l.date IS NULL AND m.stage IN ('league', 'group') THEN e.eve
+        WHEN p.from_eve AND m.stage IN ('league', 'group') THEN e.eve
         ELSE coalesce(least(m.day_start, m.kickoff), e.eve)
     END AS taken_at,
     p.closing OR NOT coalesce(
