@@ -7,6 +7,7 @@ from footy.models.ties import knockout_legs
 from footy.outlook import Floats
 from footy.scoring.margins import remove_margin
 from footy.scoring.rules import OUTCOME_LETTERS, Outcomes, log_loss
+from footy.stages import TABLE_STAGES
 
 MATCH_COLUMNS = ["competition", "season", "stage", "date", "home", "away"]
 
@@ -29,9 +30,11 @@ def score_forecasts(forecasts: pd.DataFrame, matches: pd.DataFrame, margin: str 
     facts = matches.set_index("match_id").loc[forecasts["match_id"]]
     is_tie = (forecasts["market"] == "to-qualify").to_numpy()
     winner = np.sign(facts["home_goals"] - facts["away_goals"]).where(facts["finished"]).to_numpy(float)
-    if is_tie.any():
-        through = knockout_legs(matches).set_index("match_id")["through"]
-        winner = np.where(is_tie, through[through != 0].reindex(facts.index), winner)
+    if not facts["stage"].isin(TABLE_STAGES).all():
+        legs = knockout_legs(matches).set_index("match_id").reindex(facts.index)
+        # Extra time shows that the tie was level after 90 minutes, even where that score is not given.
+        winner = np.where(np.isnan(winner) & legs["home_goals_et"].notna(), -np.sign(legs["lead"]), winner)
+        winner = np.where(is_tie, legs["through"].where(legs["through"] != 0), winner)
     settled = ~np.isnan(winner)
     facts, outcomes = facts[settled], (1 - winner[settled]).astype(np.intp)
 

@@ -13,7 +13,7 @@ def match(home, away, goals=None, stage="semi-final", et=None, pens=None, **odds
     row = dict.fromkeys(RESULT_COLUMNS + ODDS_COLUMNS, np.nan) | odds
     for figure, score in (("goals", goals), ("goals_et", et), ("penalties", pens)):
         row[f"home_{figure}"], row[f"away_{figure}"] = score or (np.nan, np.nan)
-    return row | {"stage": stage, "home": home, "away": away, "finished": goals is not None}
+    return row | {"stage": stage, "home": home, "away": away, "finished": bool(goals or et)}
 
 
 def history(*rows):
@@ -45,6 +45,11 @@ def test_both_legs_are_settled_on_the_aggregate():
     matches = history(match("B", "A", (3, 0)), match("A", "B", (2, 0)))
     assert list(settle(matches, "to-qualify")["outcome"]) == ["H", "A"]
     assert list(knockout_legs(matches)["lead"]) == [0, -3]
+
+
+def test_extra_time_shows_the_result_after_90_minutes():
+    matches = history(match("A", "B", et=(2, 1)), match("C", "D", (1, 0)), match("D", "C", et=(1, 1)))
+    assert list(settle(matches, "1x2")["outcome"]) == ["D", "H", "H"]
 
 
 def test_a_tie_waits_for_its_second_leg():
