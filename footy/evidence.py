@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -27,6 +28,15 @@ ODDS_COLUMNS = [
     for price in ("home", "draw", "away", "over", "under", "handicap", "handicap_home", "handicap_away")
 ] + ["close_qualify_home", "close_qualify_away"]
 
+# No source dates a draw. It usually takes place within this time of the last match of the round before.
+_WAIT_FOR_A_DRAW = pd.Timedelta(days=2)
+
+
+class Cancelled(NamedTuple):
+    home: str
+    away: str
+    date: dt.date
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -41,7 +51,9 @@ class Evidence:
     outrights: every bookmaker's price each time that it was taken, oldest first. Columns: market, bookmaker,
         taken_at, team, price.
     groups: each team's group, "" in a league, in alphabetical order of team.
-    today: the day of the forecast. Deductions dated later do not count yet.
+    today: the day of the forecast.
+    cancelled: this edition's table matches that will not be played.
+    cut_off: the first day of which nothing is known, once `as_of` has set it; until then, tomorrow.
     """
 
     competition: Competition
@@ -51,6 +63,8 @@ class Evidence:
     prices: pd.DataFrame
     outrights: pd.DataFrame
     today: dt.date
+    cancelled: tuple[Cancelled, ...] = ()
+    cut_off: dt.date | None = None
 
     @property
     def teams(self) -> tuple[str, ...]:
@@ -61,6 +75,10 @@ class Evidence:
         """This edition's rows of the history."""
         return self.history[self._in_edition(self.history)]
 
+    def knows_of(self, day: dt.date) -> bool:
+        """Whether a ruling of that day has been made."""
+        return day < self.cut_off if self.cut_off else day <= self.today
+
     def as_of(self, day: dt.date) -> "Evidence":
         """Only what was known when `day` began."""
         history = self.history.copy()
@@ -68,11 +86,19 @@ class Evidence:
         history.loc[later, RESULT_COLUMNS + ODDS_COLUMNS] = np.nan
         history.loc[later, "finished"] = False
         edition = self._in_edition(history)
-        history = history[(edition & ~_undecided(history, edition)) | (~edition & ~later)]
+        hidden = _undecided(history, edition) | self._undrawn(history, edition, pd.Timestamp(day))
+        history = history[(edition & ~hidden) | (~edition & ~later)]
         midnight = self.midnight(day)
         known = self.prices["taken_at"].lt(midnight) & self.prices["match_id"].isin(history["match_id"])
-        outrights = self.outrights[self.outrights["taken_at"] < midnight]
-        return replace(self, history=history, prices=self.prices[known], outrights=outrights, today=day)
+        return replace(
+            self,
+            history=history,
+            prices=self.prices[known],
+            outrights=self.outrights[self.outrights["taken_at"] < midnight],
+            today=day,
+            cancelled=tuple(match for match in self.cancelled if match.date < day),
+            cut_off=day,
+        )
 
     def midnight(self, day: dt.date) -> pd.Timestamp:
         """When `day` began where the edition is played."""
@@ -81,6 +107,14 @@ class Evidence:
 
     def _in_edition(self, history: pd.DataFrame) -> pd.Series:
         return (history["competition"] == self.competition.slug) & (history["season"] == self.season)
+
+    def _undrawn(self, history: pd.DataFrame, edition: pd.Series, day: pd.Timestamp) -> pd.Series:
+        """Pairings of a round that has not begun, while its draw may still be to come."""
+        rules = self.competition.edition(self.season).format
+        stages, dates = history.loc[edition, "stage"], history.loc[edition, "date"]
+        just_played = dates.between(day - _WAIT_FOR_A_DRAW, day, inclusive="left").any()
+        waiting = set(rules.drawn_rounds if rules and just_played else ()) - set(stages[dates <= day])
+        return history["stage"].isin(waiting)
 
 
 def _undecided(history: pd.DataFrame, edition: pd.Series) -> pd.Series:

@@ -62,6 +62,7 @@ def _in_words(frame: "pd.DataFrame", simulation: "Simulation", league: bool) -> 
     frame = frame.round(
         {"expected_points": 1, "strength": 2} | dict.fromkeys(frame.filter(like="p_position"), 3)
     )
+    frame["strength"] += 0.0  # so that none reads -0.00
     for outcome, settled in simulation.settled.items():
         words = settled_words(outcome, league=league)
         chances = frame[f"p_{outcome}"]

@@ -56,6 +56,12 @@ class Rules(Section):
     first: Annotated[Season | None, Field(alias="from")] = None
     until: Season | None = None
 
+    @model_validator(mode="after")
+    def _is_in_order(self) -> Self:
+        if self.first and self.until and self.until < self.first:
+            raise ValueError("until: is before from")
+        return self
+
     def hold_in(self, season: str) -> bool:
         return (self.first or season) <= season <= (self.until or season)
 

@@ -1,5 +1,6 @@
 """How an edition is played: a table stage, then any knockout rounds. A league is one group."""
 
+import math
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -118,6 +119,12 @@ class Format(Section):
         return (self.opponents or self.meetings * (self.group_size - 1)) + after_split
 
     @property
+    def matches_in_a_group(self) -> int:
+        size, top = self.group_size, self.split_after
+        after_split = math.comb(top, 2) + math.comb(size - top, 2) if top else 0
+        return size * (self.opponents or self.meetings * (size - 1)) // 2 + after_split
+
+    @property
     def most_meetings_at_one_ground(self) -> int:
         """How often one side may host another in the table stage."""
         return (self.meetings + 1) // 2 + (self.split_after is not None)
@@ -136,6 +143,15 @@ class Format(Section):
                 tuple(map(bracket.read_tie, round_.ties)) or bracket.neighbours_meet(entrants, prefix)
             )
         return tuple(rounds)
+
+    @cached_property
+    def drawn_rounds(self) -> tuple[Stage, ...]:
+        """The rounds whose pairings results alone do not decide."""
+        return tuple(
+            round_.stage
+            for round_, ties in zip(self.knockout, self.ties, strict=True)
+            if round_.pairing == "drawn" or any(slot.kind == "pot" for tie in ties for slot in tie)
+        )
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:

@@ -1,20 +1,22 @@
 """Facts that decide a table or a tie, and that no source's scores show."""
 
 import datetime as dt
+import re
 from abc import abstractmethod
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from footy.competitions.fields import Name, Season, Section
 from footy.limits import MOST_GOALS
 from footy.stages import Stage
+from footy.teams import name_key
 
 _Goals = Annotated[int, Field(ge=0, le=MOST_GOALS)]
 
 
 def _read_score(written: object) -> object:
-    return written.replace("–", "-").split("-") if isinstance(written, str) else written
+    return re.split("[-–:]", written) if isinstance(written, str) else written
 
 
 class Ruling(Section):
@@ -28,6 +30,12 @@ class Ruling(Section):
     @abstractmethod
     def names(self) -> tuple[str, ...]:
         """The teams that it concerns."""
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len(set(map(name_key, self.names))) < len(self.names):
+            raise ValueError(f"{self.names[0]} cannot play itself")
+        return self
 
 
 class Deduction(Ruling):

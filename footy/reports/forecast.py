@@ -63,7 +63,10 @@ class ForecastReport:
             return ""
         favourite = self.simulation.teams[title.argmax()]
         route = likeliest_route(self.simulation, favourite)
-        steps = [f"{step.opponent} ({step.stage}, {step.p_win:.0%} to win)" for step in route.itertuples()]
+        steps = [
+            f"{step.opponent} ({step.stage}, {step.p_win:.0%} to win)"
+            for step in route[route["p_reach"] * route["p_opponent"] * route["p_win"] < 1].itertuples()
+        ]
         return f"{favourite}'s most likely route to the title: {', '.join(steps)}." if steps else ""
 
 

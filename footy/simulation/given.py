@@ -23,10 +23,10 @@ class Suppositions:
 
     def __init__(self, evidence: Evidence, given: Iterable[Given]) -> None:
         self._teams = evidence.teams
-        self._waiting = list(given)
-        if len(self._waiting) > MOST_GIVEN_RESULTS:
+        self.waiting = list(given)
+        if len(self.waiting) > MOST_GIVEN_RESULTS:
             raise InputError(f"At most {MOST_GIVEN_RESULTS} results can be given.")
-        for result in self._waiting:
+        for result in self.waiting:
             if strangers := {result.home, result.away} - set(self._teams):
                 raise InputError(not_a_team(evidence, min(strangers)))
             if not all(0 <= goals <= MOST_GOALS for goals in result[2:]):
@@ -34,20 +34,15 @@ class Suppositions:
 
     def apply(self, matches: Iterable[Match]) -> list[Match]:
         matches = list(matches)
-        self._waiting = [result for result in self._waiting if not self._play(result, matches)]
+        self.waiting = [result for result in self.waiting if not self._play(result, matches)]
         return matches
-
-    def refuse_leftovers(self) -> None:
-        if self._waiting:
-            home, away, *_ = self._waiting[0]
-            raise InputError(f"{home} and {away} have no match left that is sure to be played.")
 
     def _play(self, result: Given, matches: list[Match]) -> bool:
         home, away = self._teams.index(result.home), self._teams.index(result.away)
         left = [
             i
             for i, m in enumerate(matches)
-            if not m.score and (m.home, m.away) in ((home, away), (away, home))
+            if not (m.score or m.extra_time) and {m.home, m.away} == {home, away}
         ]
         if left:
             index = min(left, key=lambda i: matches[i].home != home)

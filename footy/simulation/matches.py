@@ -27,6 +27,7 @@ class Match(NamedTuple):
     score: Score | None = None
     extra_time: Score | None = None
     penalties: Score | None = None
+    cancelled: bool = False
 
     @property
     def pair(self) -> Pair:
@@ -44,9 +45,16 @@ def listed_matches(evidence: Evidence) -> list[Match]:
         *(_scores(rows, figure) for figure in ("goals", "goals_et", "penalties")),
         strict=True,
     )
-    matches = [match for match in map(Match._make, columns) if min(match.home, match.away) >= 0]
+    matches = [Match(*row) for row in columns if min(row[:2]) >= 0]
+    # A table has no extra time, so a score that includes some is simply the result.
+    matches = [m._replace(score=m.extra_time) if _lacks_its_score(m) else m for m in matches]
+    matches += [
+        Match(number[home], number[away], day=(date - evidence.today).days, cancelled=True)
+        for home, away, date in evidence.cancelled
+        if home in number and away in number
+    ]
     for award in evidence.competition.edition(evidence.season).awards:
-        if award.date <= evidence.today and (sides := ruled_teams(evidence, award)):
+        if evidence.knows_of(award.date) and (sides := ruled_teams(evidence, award)):
             _apply(award, (sides[0], sides[1]), matches, evidence.today)
     return sorted(matches, key=lambda match: np.inf if match.day != match.day else match.day)
 
@@ -82,6 +90,10 @@ def by_pair(matches: Iterable[Match]) -> dict[Pair, list[Match]]:
     for match in matches:
         meetings.setdefault(match.pair, []).append(match)
     return meetings
+
+
+def _lacks_its_score(match: Match) -> bool:
+    return match.extra_time is not None and match.score is None and match.stage in TABLE_STAGES
 
 
 def _scores(rows: pd.DataFrame, figure: str) -> list[Score | None]:

@@ -16,10 +16,7 @@ OPEN = -1
 
 def finished_teams(tally: Tally, rules: Format) -> Flags:
     """Whether all matches of the team's group have been played."""
-    size, top = rules.group_size, rules.split_after
-    due = size * (rules.opponents or rules.meetings * (size - 1))
-    due += top * (top - 1) + (size - top) * (size - top - 1) if top else 0
-    finished = np.bincount(tally.group, tally.figures["played"]) >= due
+    finished = np.bincount(tally.group, tally.figures["played"]) >= 2 * rules.matches_in_a_group
     finished[tally.group[[match.home for match in tally.matches if not match.score]]] = False
     return finished[tally.group] | tally.stopped
 

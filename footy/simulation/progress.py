@@ -34,10 +34,10 @@ def opening_tally(evidence: Evidence, matches: Sequence[Match]) -> tuple[Tally, 
         before, after = split.partition(before, edition.format)
     adjustment, tier = np.zeros((2, len(group)), dtype=np.int32)
     for deduction in edition.deductions:
-        if (teams := ruled_teams(evidence, deduction)) and deduction.date <= evidence.today:
+        if (teams := ruled_teams(evidence, deduction)) and evidence.knows_of(deduction.date):
             adjustment[teams] += deduction.adjustment
             tier[teams] = _LAST if deduction.last else tier[teams]
-    stopped = edition.stopped is not None and edition.stopped <= evidence.today
+    stopped = edition.stopped is not None and evidence.knows_of(edition.stopped)
     return Tally(edition.format, group, before, adjustment, tier, stopped), after
 
 

@@ -27,9 +27,17 @@ def round_robin(listed: Sequence[Match], group: Ints, meetings: int, ground: Gro
 
 
 def after_split(pairs: Iterable[Pair], listed: Sequence[Match], meetings: int, ground: Ground) -> list[Match]:
-    """One more meeting for each pair that has none listed, at the ground that has seen fewer."""
+    """One more meeting for each pair that has none listed, at the ground that has seen fewer.
+
+    As in a real schedule, a match changes ground where that evens out the teams' home matches.
+    """
     met = by_pair(listed)
     sides = [_next_sides(pair, met[pair]) for pair in pairs if len(met[pair]) <= meetings]
+    hosted = Counter([match.home for match in listed] + [home for home, _ in sides])
+    while uneven := [(home, away) for home, away in sides if hosted[home] > hosted[away] + 1]:
+        home, away = uneven[0]
+        sides[sides.index((home, away))] = away, home
+        hosted.update({home: -1, away: 1})
     return [Match(home, away, ground(home, away)) for home, away in sides]
 
 
@@ -55,7 +63,8 @@ def _within_quota(met: list[Match], meetings: int) -> list[Match]:
     if len(met) <= meetings:
         return met
     played = [match for match in met if match.score]
-    return played + [match for match in met if not match.score][: max(meetings - len(played), 0)]
+    unplayed = sorted((match for match in met if not match.score), key=lambda match: match.cancelled)
+    return played + unplayed[: max(meetings - len(played), 0)]
 
 
 def _next_sides(pair: Pair, known: Sequence[Match]) -> Pair:

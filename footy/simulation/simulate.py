@@ -17,8 +17,8 @@ from footy.simulation.plan import make_plan
 from footy.simulation.result import Simulation
 from footy.simulation.runner import count_runs
 from footy.simulation.settled import settled
-from footy.simulation.situation import assess
 from footy.simulation.slots import slot_table
+from footy.simulation.what_if import suppose
 
 
 def simulate(
@@ -34,7 +34,7 @@ def simulate(
     """`watch` holds the ids of the matches whose stakes are counted. `threads` never changes the result."""
     if not 1 <= runs <= MOST_RUNS:
         raise InputError(f"The number of runs must be from 1 to {MOST_RUNS:,}.")
-    situation = assess(evidence, given)
+    situation = suppose(evidence, outlook, list(given))
     plan, watched = make_plan(situation, outlook, evidence.today, seed, watch)
     counts = count_runs(plan, runs, threads)
     named = outcomes(situation)

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from footy.competitions import Edition, Format
-from footy.errors import CannotForecast
+from footy.errors import CannotForecast, InputError
 from footy.evidence import Evidence
 from footy.simulation import placing, schedule
 from footy.simulation.given import Given, Suppositions
@@ -32,6 +32,7 @@ class Situation:
     deciders: list[RealTie]
     placed: Ints  # each team's final place where that is known, else placing.OPEN
     guessed: Flags  # by team: its place is only one of those that fit the fixtures
+    unplaced: list[Given]  # supposed results that no known match has taken
 
     @cached_property
     def remaining(self) -> list[Match]:
@@ -55,20 +56,31 @@ class Situation:
         return bool(self.rules.opponents) and any(match.match_id == UNLISTED for match in self.remaining)
 
 
-def assess(evidence: Evidence, given: Iterable[Given] = ()) -> Situation:
+def assess(evidence: Evidence, given: Iterable[Given] = (), ties: Iterable[Match] = ()) -> Situation:
+    """`ties` are knockout matches that count as listed."""
     edition = evidence.competition.edition(evidence.season)
     rules = _playable_format(evidence, edition)
     suppositions = Suppositions(evidence, given)
-    matches = listed_matches(evidence)
+    matches = [*listed_matches(evidence), *ties]
     tally, after_split = _table_stage(evidence, rules, matches, suppositions)
+    tally = replace(tally, matches=[match for match in tally.matches if match.score or not match.cancelled])
     rounds = [
         [_supposing(tie, suppositions) for tie in ties] for ties in real_rounds(evidence, rules, matches)
     ]
-    suppositions.refuse_leftovers()
     title_by_table = rules.groups == 1 and (evidence.competition.kind == "league" or not rules.knockout)
-    deciders, known = real_deciders(evidence, rules, matches), _placed(evidence, rules, tally, rounds)
+    placed, guessed = _placed(evidence, rules, tally, rounds)
     return Situation(
-        evidence.teams, edition, rules, title_by_table, tally, after_split, rounds, deciders, *known
+        teams=evidence.teams,
+        edition=edition,
+        rules=rules,
+        title_by_table=title_by_table,
+        tally=tally,
+        after_split=after_split,
+        rounds=rounds,
+        deciders=real_deciders(evidence, rules, matches),
+        placed=placed,
+        guessed=guessed,
+        unplaced=suppositions.waiting,
     )
 
 
@@ -80,7 +92,9 @@ def _playable_format(evidence: Evidence, edition: Edition) -> Format:
             f"Write a [format] in competitions/{evidence.competition.slug}.toml in the home folder."
         )
     if len(evidence.teams) != rules.teams:
-        raise CannotForecast(f"{title} has {rules.teams} teams, but its data names {len(evidence.teams)}.")
+        named = len(evidence.teams)
+        remedy = "Import a fixture of each of the others" if named < rules.teams else "Check their names"
+        raise CannotForecast(f"{title} has {rules.teams} teams, but its data names {named}. {remedy}.")
     if faults := ruling_faults(evidence):
         raise CannotForecast(" ".join(faults))
     sizes = Counter(evidence.groups.values())
@@ -123,7 +137,10 @@ def _table_stage(
 
 
 def _supposing(tie: RealTie, suppositions: Suppositions) -> RealTie:
-    return replace(tie, legs=tuple(suppositions.apply(tie.legs))) if tie.winner is None else tie
+    supposed = replace(tie, legs=tuple(suppositions.apply(tie.legs)))
+    if tie.winner not in (None, supposed.winner):
+        raise InputError("A given result knocks out a team that is known to have gone through.")
+    return supposed
 
 
 def _placed(

@@ -30,7 +30,7 @@ def partition(matches: Sequence[Match], rules: Format) -> tuple[list[Match], lis
 def is_reached(before: Sequence[Match], after: Sequence[Match], rules: Format) -> bool:
     """Once matches after the split have begun, a round's worth of earlier results may be missing."""
     due = rules.meetings * rules.teams * (rules.teams - 1) // 2
-    played = Counter(match.pair for match in before if match.score)
+    played = Counter(match.pair for match in before if match.score or match.cancelled)
     missing = due - sum(min(count, rules.meetings) for count in played.values())
     return missing <= (rules.teams // 2 if any(match.score for match in after) else 0)
 

@@ -1,5 +1,6 @@
 """What is known of real knockout ties."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -40,9 +41,10 @@ def real_rounds(evidence: Evidence, rules: Format, matches: Sequence[Match]) -> 
     """Each knockout round's known ties. A team that plays in a later round has won, score or no score."""
     rounds: list[list[RealTie]] = []
     later: set[int] = set()
+    winners = _ruled_winners(evidence, rules, matches)
     for round_ in reversed(rules.knockout):
         listed = [match for match in matches if match.stage == round_.stage]
-        ties = _ties(evidence, round_.stage, listed, round_.legs)
+        ties = _ties(listed, winners[round_.stage], round_.legs)
         for index, tie in enumerate(ties):
             if len(went_on := later.intersection(tie.pair)) == 1:
                 ties[index] = replace(tie, ruled_winner=went_on.pop())
@@ -55,7 +57,7 @@ def real_deciders(evidence: Evidence, rules: Format, matches: Sequence[Match]) -
     if not rules.deciders:
         return []
     listed = [match for match in matches if match.stage not in (*TABLE_STAGES, *rules.rounds)]
-    return _ties(evidence, "play-off", listed, legs=1)
+    return _ties(listed, _ruled_winners(evidence, rules, matches)["play-off"], legs=1)
 
 
 def with_legs(tie: RealTie, legs: int) -> RealTie:
@@ -66,11 +68,20 @@ def with_legs(tie: RealTie, legs: int) -> RealTie:
     return replace(tie, legs=(first, Match(first.away, first.home, first.ground, stage=first.stage)))
 
 
-def _ties(evidence: Evidence, stage: str, matches: Sequence[Match], legs: int) -> list[RealTie]:
+def _ruled_winners(evidence: Evidence, rules: Format, matches: Sequence[Match]) -> dict[str, list[list[int]]]:
+    """By stage, each winner and loser. They would give away a table that the data has not finished."""
+    winners: dict[str, list[list[int]]] = defaultdict(list)
+    over = sum(m.stage in TABLE_STAGES and bool(m.score or m.cancelled) for m in matches)
+    if over >= rules.groups * rules.matches_in_a_group:
+        for ruling in evidence.competition.edition(evidence.season).winners:
+            if ruling.date < evidence.today and (teams := ruled_teams(evidence, ruling)):
+                winners[ruling.stage].append(teams)
+    return winners
+
+
+def _ties(matches: Sequence[Match], winners: Sequence[list[int]], legs: int) -> list[RealTie]:
     ties = {pair: RealTie(pair, tuple(met)) for pair, met in by_pair(matches).items()}
-    for ruling in evidence.competition.edition(evidence.season).winners:
-        teams = ruled_teams(evidence, ruling) if ruling.stage == stage else None
-        if teams and ruling.date < evidence.today:
-            pair = (min(teams), max(teams))
-            ties[pair] = replace(ties.get(pair, RealTie(pair, ())), ruled_winner=teams[0])
+    for teams in winners:
+        pair = (min(teams), max(teams))
+        ties[pair] = replace(ties.get(pair, RealTie(pair, ())), ruled_winner=teams[0])
     return [with_legs(tie, legs) if legs > 1 else tie for tie in ties.values()]

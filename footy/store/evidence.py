@@ -9,7 +9,8 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.competitions import Competition
-from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence
+from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Cancelled, Evidence
+from footy.stages import TABLE_STAGES
 from footy.store.editions import choose_season
 from footy.store.sql_text import quoted
 
@@ -35,6 +36,12 @@ _PRICES = """
     QUALIFY feed <> 'polymarket' OR taken_at < coalesce(
         min(taken_at) FILTER (feed <> 'polymarket') OVER (PARTITION BY match_id, market), 'infinity')
     ORDER BY taken_at, closing, load_id, match_id
+"""
+
+_CANCELLED = f"""
+    SELECT season, home, away, date FROM internal.matches
+    WHERE {{where}} AND status = 'cancelled' AND date IS NOT NULL AND stage IN {TABLE_STAGES}
+    ORDER BY ALL
 """
 
 _OUTRIGHTS = """
@@ -65,13 +72,14 @@ def load_editions(
     entrants = connection.execute(f'SELECT season, team, "group" FROM internal.entrants WHERE {where}')
     for season, team, group in sorted(entrants.fetchall()):
         groups[season][team] = group
+    cancelled = connection.execute(_CANCELLED.format(where=where)).fetchall()
     for season in seasons:
         own_history, own_prices, own_outrights = (
             f[f["season"] == season] for f in (history, prices, outrights)
         )
-        yield _until_today(
-            Evidence(competition, season, groups[season], own_history, own_prices, own_outrights, today)
-        )
+        edition = Evidence(competition, season, groups[season], own_history, own_prices, own_outrights, today)
+        own_cancelled = tuple(Cancelled(*match) for label, *match in cancelled if label == season)
+        yield _until_today(replace(edition, cancelled=own_cancelled))
 
 
 def _history(connection: Connection, where: str) -> pd.DataFrame:

@@ -151,6 +151,8 @@ def test_a_faulty_file_stops_no_other(tmp_path):
             LEAGUE + '[format]\nteams = 4\nfrom = "2020"',
             "split_year: is true, which does not fit season 2020",
         ),
+        (LEAGUE + '[format]\nteams = 4\nfrom = "2020-21"\nuntil = "2019-20"', "until: is before from"),
+        (LEAGUE + 'winners = [{team = "A", beat = "a", date = 2026-05-01}]', r"winners\[1\]: A cannot play"),
         (LEAGUE + "[[changes]]\nteams = 4", r"no \[format\] to change"),
         (LEAGUE + '[[deductions]]\nteam = "A"\npoints = 3', r"deductions\[1\].date: is missing"),
         (LEAGUE + '[deductions]\nteam = "A"', "deductions: should be a list"),

@@ -88,7 +88,7 @@ def test_seasons_stopped_early_are_ranked_by_points_per_game(archive):
 
 def test_deductions_count_from_their_dates(archive):
     [season] = editions(archive, "premier-league", ["2023-24"])
-    days = [(2023, 11, 16), (2023, 11, 17), (2024, 3, 1), (2024, 5, 1)]
+    days = [(2023, 11, 17), (2023, 11, 18), (2024, 3, 1), (2024, 5, 1)]
     tables = [standings(season.as_of(dt.date(*day))).set_index("team") for day in days]
     assert [table.at["Everton", "adjustment"] for table in tables] == [0, -10, -6, -8]
 

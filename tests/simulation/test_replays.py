@@ -9,6 +9,7 @@ import pytest
 
 from footy.simulation.route import likeliest_route
 from footy.simulation.simulate import simulate
+from footy.simulation.situation import assess
 from footy.simulation.table import standings
 from tests.support.editions import chances, editions, outlook
 
@@ -143,7 +144,7 @@ def test_certainty_comes_on_the_day_that_it_really_did(archive, slug, season, ke
     ],
 )
 def test_every_finished_season_is_settled(archive, slug):
-    for evidence in editions(archive, slug, [f"{year}-{year % 100 + 1:02d}" for year in range(2000, 2025)]):
+    for evidence in editions(archive, slug, [f"{year}-{year % 100 + 1:02d}" for year in range(2000, 2026)]):
         simulation = forecast(evidence, runs=50)
         assert all(sure.all() for sure in simulation.settled.values()), evidence.season
         assert chances(simulation, "champion")[standings(evidence).at[0, "team"]] == 1
@@ -159,6 +160,11 @@ def test_play_off_winners_are_the_teams_that_went_up(archive):
         assert promoted == set(below.teams) & set(next_season.teams)
 
 
+def test_a_forfeit_is_a_defeat(archive):
+    table = standings(*editions(archive, "ligue-1", ["2013-14"])).set_index("team")
+    assert table.loc[["Bastia", "Nantes"], "points"].tolist() == [49, 46]
+
+
 def test_verona_won_the_decider(archive):
     [evidence] = editions(archive, "serie-a", ["2022-23"])
     assert 0.4 < chances(forecast(evidence.as_of(dt.date(2023, 6, 11))), "relegation")["Spezia"] < 0.6
@@ -171,3 +177,10 @@ def test_fixtures_after_the_split_do_not_leak_it(archive):
     unlisted = replace(listed, history=listed.history[listed.history["date"] < pd.Timestamp("2025-04-20")])
     assert (forecast(listed).positions == forecast(unlisted).positions).all()
     assert 0 < chances(forecast(listed), "top_six")["Hearts"] < 1
+
+
+def test_unlisted_matches_after_the_split_even_out_the_home_matches(archive):
+    [evidence] = editions(archive, "scottish-premiership", ["2024-25"])
+    split = evidence.as_of(dt.date(2025, 4, 20))
+    situation = assess(replace(split, history=split.history[split.history["finished"]]))
+    assert set(np.bincount([match.home for match in situation.tally.matches])) <= {18, 19, 20}

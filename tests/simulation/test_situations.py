@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from footy.errors import CannotForecast, InputError
+from footy.evidence import Cancelled
 from footy.simulation.matches import ruling_faults
 from footy.simulation.simulate import Given, simulate
 from footy.simulation.situation import assess
@@ -226,3 +227,65 @@ def test_seeded_pairing_gives_the_best_team_the_worst_survivor():
 def test_a_model_that_gives_no_number_is_refused():
     with pytest.raises(CannotForecast, match="not a number"):
         simulate(edition({"teams": 2}), outlook([0, np.nan]), runs=1)
+
+
+def test_as_of_a_rulings_own_day_it_has_not_been_made():
+    evidence = edition({"teams": 2}, ["A 1-0 B"], deductions=[{"team": "A", "points": 4, "date": day(1)}])
+    assert [order(e) for e in (evidence, evidence.as_of(day(1)), evidence.as_of(day(2)))] == [
+        "BA",
+        "AB",
+        "BA",
+    ]
+
+
+def test_a_cancelled_match_is_not_played_unless_it_is_awarded():
+    def ending(**rulings):
+        return replace(
+            edition({"teams": 2}, ["A 1-0 B"], **rulings), cancelled=(Cancelled("B", "A", day(1)),)
+        )
+
+    assert chances(run(ending()), "champion") == {"A": 1, "B": 0}
+    assert settled_teams(run(ending()), "champion") == "AB"
+    assert settled_teams(run(ending().as_of(day(1))), "champion") == ""
+    awarded = ending(awards=[{"home": "B", "away": "A", "score": "3-0", "date": day(1)}])
+    assert chances(run(awarded), "champion") == {"A": 0, "B": 1}
+
+
+def test_a_ruled_winner_does_not_give_away_an_unfinished_table():
+    winners = [{"team": "B", "beat": "E", "date": day(0)}]
+    early = run(edition(CUP, GROUPS[:2], "tournament", winners=winners))
+    assert (early.positions == run(cup(*GROUPS[:2])).positions).all()
+    assert chances(run(edition(CUP, GROUPS, "tournament", winners=winners)), "champion")["B"] == 1
+
+
+def test_a_tie_that_results_have_decided_can_be_given_before_it_is_listed():
+    given = [Given("D", "E", 0, 1), Given("E", "F", 1, 0), Given("E", "A", 2, 0), Given("D", "B", 1, 0)]
+    simulation = run(cup(*GROUPS[:-1]), given=given)
+    assert chances(simulation, "champion")["E"] == 1
+    assert settled_teams(simulation, "champion") == "ABCDEF"
+    with pytest.raises(InputError, match="A and E have no match left"):
+        run(cup(*GROUPS), given=[Given("A", "E", 1, 0)])
+
+
+def test_a_draw_is_not_known_on_the_morning_after_the_round_before():
+    drawn = [{"stage": stage, "pairing": "drawn"} for stage in ("quarter-final", "semi-final", "final")]
+    played = [f"quarter-final: {tie[0]} 1-0 {tie[1]}" for tie in ("AE", "BF", "CG", "DH")]
+    evidence = edition(
+        {"teams": 8, "meetings": 0, "knockout": drawn}, [*played, "semi-final: A v B"], "tournament"
+    )
+    assert len(evidence.as_of(day(4)).matches) == 5
+    evidence.history.loc[4, "date"] = pd.Timestamp(day(20))
+    assert [len(evidence.as_of(day(number)).matches) for number in (4, 5, 6)] == [4, 4, 5]
+
+
+def test_a_given_result_cannot_contradict_a_later_round():
+    evidence = cup(*GROUPS, "semi-final: B v D", "final: A v B")
+    assert chances(run(evidence, given=[Given("B", "D", 1, 0)]), "final")["B"] == 1
+    with pytest.raises(InputError, match="known to have gone through"):
+        run(evidence, given=[Given("B", "D", 0, 1)])
+
+
+def test_a_table_match_known_only_after_extra_time_counts():
+    evidence = edition({"teams": 2, "meetings": 1}, ["A v B aet 1-2"])
+    assert order(evidence) == "BA"
+    assert chances(run(evidence), "champion")["B"] == 1

@@ -1,0 +1,30 @@
+"""Forecasts of what a user has imported."""
+
+LEAGUE = 'name = "Pub League"\nkind = "league"\n[format]\nteams = 2\n'
+CUP = """name = "Pub Cup"
+kind = "tournament"
+[format]
+teams = 4
+meetings = 0
+seeds = ["Anchor", "Bell", "Crown", "Dove"]
+knockout = [{ stage = "semi-final", ties = ["1 v 4", "2 v 3"] }, { stage = "final" }]
+"""
+
+
+def load(workspace, footy, competition, matches):
+    (workspace.home / "competitions").mkdir(parents=True, exist_ok=True)
+    (workspace.home / "competitions/pub.toml").write_text(competition)
+    (workspace.home / "matches.csv").write_text(f"Date,Home,Away,Score\n{matches}")
+    assert footy("import", workspace.home / "matches.csv", "--competition", "pub").code == 0
+
+
+def test_a_season_ends_although_its_last_match_was_cancelled(workspace, footy):
+    load(workspace, footy, LEAGUE, "2025-09-01,Anchor,Bell,1-0\n2025-09-08,Bell,Anchor,cancelled")
+    rows = footy("forecast", "pub", "--runs", 1000, "--format", "csv").rows
+    assert [(row["team"], float(row["expected_points"])) for row in rows] == [("Anchor", 3), ("Bell", 0)]
+
+
+def test_the_favourites_route_leaves_out_the_rounds_that_it_has_won(workspace, footy):
+    load(workspace, footy, CUP, "2025-09-01,Anchor,Dove,3-0\n2025-09-08,Bell,Crown,")
+    route = footy("forecast", "pub", "--runs", 1000).err.splitlines()[-1]
+    assert route.startswith("Anchor's most likely route to the title: Bell (final, ")
