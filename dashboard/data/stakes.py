@@ -29,10 +29,8 @@ def stakes_by_match(simulation: Simulation | None, chosen: list[Fixture]) -> dic
         return {}
     homes = {one.match.match_id: one.home for one in chosen}
     by_result: defaultdict[tuple[int, str, str], dict[str, float]] = defaultdict(dict)
-    columns = (
-        simulation.stakes[name].tolist() for name in ("match_id", "team", "outcome", "result", "probability")
-    )
-    for match_id, team, outcome, result, chance in zip(*columns, strict=True):
+    rows = simulation.stakes[["match_id", "team", "outcome", "result", "probability"]].to_numpy().tolist()
+    for match_id, team, outcome, result, chance in rows:
         if match_id in homes:
             by_result[match_id, team, outcome][result] = chance
     stakes: defaultdict[int, list[Stake]] = defaultdict(list)

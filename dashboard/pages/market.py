@@ -1,13 +1,12 @@
 """Against the market: whether the models' match forecasts have been as good as the closing prices."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from dash import html
 
-from dashboard.data.fixtures import match_forecasts
+from dashboard.data.scores import MARKET, priced, season_scores
 from dashboard.data.season import Season
 from dashboard.parts import charts, words
 from dashboard.parts.blocks import (
@@ -23,13 +22,11 @@ from dashboard.parts.blocks import (
     switch,
     working,
 )
-from dashboard.parts.chances import interval
+from dashboard.parts.leaderboard import leaderboard_section
 from dashboard.parts.tables import Column, table
-from footy.models import model_names
 from footy.scoring.calibration import calibration
-from footy.scoring.gap import FEWEST_FOR_A_VERDICT, paired_gap, student_95, verdict
-from footy.scoring.settle import CLOSING, MODEL, chances_of, outcomes_of, score_forecasts
-from footy.store.pages import edition_scores
+from footy.scoring.gap import paired_gap, student_95, verdict
+from footy.scoring.settle import CLOSING, MODEL, chances_of, outcomes_of
 
 _TITLE = "Against the market"
 _KINDS = {"all": "All forecasts", "live": "Made before kick-off", "replay": "Replayed afterwards"}
@@ -39,73 +36,47 @@ _CALLS_SHOWN = 5
 
 
 def page(season: Season) -> Page:
-    scores = _scores(season)
+    scores = season_scores(season)
     waiting = working("The season's matches are being replayed.") if season.visit.changing else None
     if scores.empty:
-        why = notice(
-            "No forecast has been scored yet. This page fills in once a forecast match has a result."
-        )
+        why = notice("No forecast has been scored yet. That happens once its match has a result.")
         return Page(_TITLE, [headline(_TITLE), waiting or why])
     chosen, switches = _chosen(season, scores)
     own = chosen[chosen["model"] == season.model]
-    priced = own[own["market_log_loss"].notna()]
-    gap = paired_gap(priced["log_loss"], priced["market_log_loss"])
-    content: list[Node] = [
-        headline(
-            _TITLE,
-            [
-                html.B(verdict(gap, season.model)),
-                " ",
-                _mixture(own),
-                None if season.is_league else _FITTED_TO_PRICES,
-            ],
-        ),
+    compared = priced(own)
+    content = [
+        headline(_TITLE, _verdict(season, own)),
         switches,
         waiting,
-    ]
-    content += [
-        _cumulative(season, priced) if len(priced) > 1 else None,
-        _leaderboard(season, chosen) if len(chosen) else None,
+        _cumulative(season, compared) if len(compared) > 1 else None,
+        leaderboard_section(season, chosen) if len(chosen) else None,
     ]
     if len(own):
-        content.append(columns(_calibration(season, priced if len(priced) else own), _calls(season, priced)))
+        content.append(
+            columns(_calibration(season, compared if len(compared) else own), _calls(season, compared))
+        )
     return Page(_TITLE, content)
 
 
-def _scores(season: Season) -> pd.DataFrame:
-    """The cycle's scores or, for a season that it never saw, those of a replay."""
-    scores = season.snapshot.read(edition_scores, season.edition)
-    if scores.empty and season.played:
-        by_model = {
-            name: match_forecasts(replace(season, model=name)) for name in model_names(season.competition)
-        }
-        replays = [
-            frame.assign(model=name) for name, frame in by_model.items() if frame is not None and len(frame)
-        ]
-        if replays:
-            scores = score_forecasts(pd.concat(replays), season.evidence.matches).sort_values(
-                "date", kind="stable"
-            )
-    return scores[scores["date"] < pd.Timestamp(season.as_of)] if season.as_of else scores
+def _verdict(season: Season, own: pd.DataFrame) -> list[Node]:
+    gap = paired_gap(own["log_loss"], own["market_log_loss"])
+    return [
+        html.B(verdict(gap, season.model)),
+        " ",
+        _mixture(own),
+        None if season.is_league else _FITTED_TO_PRICES,
+    ]
 
 
 def _chosen(season: Season, scores: pd.DataFrame) -> tuple[pd.DataFrame, html.Div]:
+    """The scores that the URL asks for, and the switches that change it."""
     address = season.address
-    markets = [name for name in _MARKETS if (scores["market"] == name).any()]
-    market = address.one_of("market", markets) or markets[0]
-    kind = address.one_of("kind", _KINDS) or "all"
-    switches = controls(
-        switch(
-            "Forecasts",
-            [Option(label, address.choosing(kind=one).url, one == kind) for one, label in _KINDS.items()],
-        ),
-        switch(
-            "Market",
-            [Option(_MARKETS[one], address.choosing(market=one).url, one == market) for one in markets],
-        ),
-    )
-    scores = scores[scores["market"] == market]
-    return (scores if kind == "all" else scores[scores["kind"] == kind]), switches
+    known = [name for name in _MARKETS if (scores["market"] == name).any()]
+    market, kind = address.one_of("market", known) or known[0], address.one_of("kind", _KINDS) or "all"
+    kinds = [Option(label, address.choosing(kind=one).url, one == kind) for one, label in _KINDS.items()]
+    markets = [Option(_MARKETS[one], address.choosing(market=one).url, one == market) for one in known]
+    wanted = (scores["market"] == market) & ((scores["kind"] == kind) | (kind == "all"))
+    return scores[wanted], controls(switch("Forecasts", kinds), switch("Market", markets))
 
 
 def _mixture(own: pd.DataFrame) -> str:
@@ -118,106 +89,39 @@ def _mixture(own: pd.DataFrame) -> str:
     return f"This mixes {live:,} made before kick-off with {len(own) - live:,} {replayed}."
 
 
-def _cumulative(season: Season, priced: pd.DataFrame) -> html.Section:
-    gaps = priced["log_loss"] - priced["market_log_loss"]
-    count = np.arange(len(gaps)) + 1
+def _cumulative(season: Season, scores: pd.DataFrame) -> html.Section:
+    gaps = scores["log_loss"] - scores["market_log_loss"]
     # The spread is the whole sample's, so the band ends on the verdict's interval.
-    reach = student_95(len(gaps) - 1) * gaps.std() * np.sqrt(count)
-    running = priced.assign(gap=gaps.cumsum(), low=gaps.cumsum() - reach, high=gaps.cumsum() + reach)
-    days = running.drop_duplicates("date", keep="last")
-    traces = [
-        *charts.band(days["date"], days["low"], days["high"]),
-        charts.line("Gap so far", days["date"], days["gap"], charts.BLUE, "+.2f"),
-    ]
-    marks = [charts.corner("↑ The market did better", 1), charts.corner("↓ The model did better", 0)]
-    live = priced["date"][priced["kind"] == "live"]
-    start = [charts.marker(live.min(), "First live forecast")] if 0 < len(live) < len(priced) else []
+    reach = student_95(len(gaps) - 1) * gaps.std() * np.sqrt(np.arange(len(gaps)) + 1)
+    total = gaps.cumsum()
+    running = scores.assign(gap=total, low=total - reach, high=total + reach).drop(columns="match_id")
     lede = (
         f"The log loss of {season.model} less the closing market's, added up match by match. "
         "While the 95% band holds zero, the gap could be luck."
     )
+    csv = season.visit.offer("scores", lambda: running)
+    return section("The running gap", lede, _gap_chart(lede, running), csv=csv)
+
+
+def _gap_chart(description: str, running: pd.DataFrame) -> html.Div:
+    days, live = running.drop_duplicates("date", keep="last"), running["date"][running["kind"] == "live"]
+    gap = charts.line("Gap so far", days["date"], days["gap"], charts.BLUE, "+.2f")
     extent = 1.15 * float(days[["low", "high"]].abs().max().max()) or 1
-    y = {"zeroline": True, "range": [-extent, extent]}
-    chart = charts.chart(
-        lede,
-        traces,
+    return charts.chart(
+        description,
+        [*charts.band(days["date"], days["low"], days["high"]), gap],
         charts.date_axis(days["date"]),
-        y,
+        {"zeroline": True, "range": [-extent, extent]},
         hovermode="x unified",
-        annotations=marks,
-        shapes=start,
+        annotations=[charts.corner("↑ The market did better", 1), charts.corner("↓ The model did better", 0)],
+        shapes=[charts.marker(live.min(), "First live forecast")] if 0 < len(live) < len(running) else [],
     )
-    return section(
-        "The running gap",
-        lede,
-        chart,
-        csv=season.visit.offer("scores", lambda: running.drop(columns="match_id")),
-    )
-
-
-def _leaderboard(season: Season, chosen: pd.DataFrame) -> html.Section:
-    shared = chosen[chosen.groupby("match_id")["model"].transform("size") == chosen["model"].nunique()]
-    has_prices = shared["market_log_loss"].notna().any()
-    shared = shared[shared["market_log_loss"].notna()] if has_prices else shared
-    rows = []
-    for name, own in shared.groupby("model"):
-        gap = paired_gap(own["log_loss"], own["market_log_loss"])
-        rows.append((name, len(own), own["log_loss"].mean(), gap.mean, gap.low, gap.high))
-    if has_prices:
-        rows.append(("Closing market", rows[0][1], shared["market_log_loss"].mean(), np.nan, np.nan, np.nan))
-    board = pd.DataFrame(
-        rows, columns=["forecaster", "n", "log_loss", "gap", "gap_low", "gap_high"]
-    ).sort_values("log_loss")
-    return section(
-        "Leaderboard",
-        "Mean log loss on the matches that all have forecast; lower is better. "
-        "A gap whose range holds the ring, which marks zero, is within noise.",
-        table("Leaderboard", _leaderboard_columns(season, board), board.itertuples(), "leaderboard"),
-        csv=season.visit.offer("leaderboard", lambda: board),
-    )
-
-
-def _leaderboard_columns(season: Season, board: pd.DataFrame) -> list[Column]:
-    scale, models = (
-        (min(board["gap_low"].min(), 0), max(board["gap_high"].max(), 0)),
-        model_names(season.competition),
-    )
-
-    def name(row: Any) -> Any:
-        url = season.address.choosing(model=row.forecaster).url
-        return (
-            link(row.forecaster, url, current=row.forecaster == season.model)
-            if row.forecaster in models
-            else row.forecaster
-        )
-
-    def has_range(row: Any) -> bool:
-        return pd.notna(row.gap_low) and row.n >= FEWEST_FOR_A_VERDICT
-
-    return [
-        Column("Forecaster", name, "name"),
-        Column("Matches", lambda row: f"{row.n:,}", "quiet"),
-        Column("Log loss", lambda row: f"{row.log_loss:.4f}", "points"),
-        Column("Gap", lambda row: words.signed(row.gap, 4) if pd.notna(row.gap) else ""),
-        Column(
-            "95% range",
-            lambda row: (
-                f"{words.signed(row.gap_low, 4)} to {words.signed(row.gap_high, 4)}" if has_range(row) else ""
-            ),
-            "wide quiet",
-        ),
-        Column(
-            "",
-            lambda row: interval(row.gap_low, row.gap, row.gap_high, scale, 0) if has_range(row) else "",
-            "wide drawn long",
-        ),
-    ]
 
 
 def _calibration(season: Season, scored: pd.DataFrame) -> html.Section:
     forecasters = [(season.model, MODEL, charts.BLUE)]
     if scored["market_log_loss"].notna().all():
-        forecasters.insert(0, ("Closing market", CLOSING, charts.GREY))
+        forecasters.insert(0, (MARKET, CLOSING, charts.GREY))
     tables = {
         name: calibration(chances_of(scored, prefix), outcomes_of(scored)) for name, prefix, _ in forecasters
     }
@@ -238,8 +142,10 @@ def _calibration(season: Season, scored: pd.DataFrame) -> html.Section:
     return section("Calibration", lede, chart, csv=season.visit.offer("calibration", lambda: frame))
 
 
-def _calls(season: Season, priced: pd.DataFrame) -> html.Section | None:
-    ranked = priced.assign(gap=priced["log_loss"] - priced["market_log_loss"]).sort_values("gap")
+def _calls(season: Season, scores: pd.DataFrame) -> html.Section | None:
+    if scores.empty:
+        return None
+    ranked = scores.assign(gap=scores["log_loss"] - scores["market_log_loss"]).sort_values("gap")
     ends = {"Best": ranked[ranked["gap"] < 0], "Worst": ranked[ranked["gap"] > 0][::-1]}
     tables = [
         table(f"{name} calls", _call_columns(season, name), rows.head(_CALLS_SHOWN).itertuples(), "calls")
@@ -247,16 +153,8 @@ def _calls(season: Season, priced: pd.DataFrame) -> html.Section | None:
         if len(rows)
     ]
     lede = "The chance that each gave to what happened, where they differed most."
-    return (
-        section(
-            "Best and worst calls",
-            lede,
-            *tables,
-            csv=season.visit.offer("calls", lambda: ranked.drop(columns="match_id")),
-        )
-        if tables
-        else None
-    )
+    csv = season.visit.offer("calls", lambda: ranked.drop(columns="match_id"))
+    return section("Best and worst calls", lede, *tables, csv=csv)
 
 
 def _call_columns(season: Season, heading: str) -> list[Column]:

@@ -1,8 +1,5 @@
 """One match: the models and the market, what is at stake, likely scores, and every bookmaker's price."""
 
-from typing import Any
-
-import numpy as np
 import pandas as pd
 from dash import html
 
@@ -15,14 +12,12 @@ from dashboard.parts.chances import Prospects, shaded, three_way
 from dashboard.parts.forecast import prospects_of
 from dashboard.parts.match_list import ending, scoreline, when, zone_name
 from dashboard.parts.prices import prices_section
-from dashboard.parts.tables import Cell, Column, table
+from dashboard.parts.score_grid import scores_section
+from dashboard.parts.tables import Column, table
 from footy.errors import InputError
 from footy.models import model_names
-from footy.models.goals import scorelines
 from footy.stages import TABLE_STAGES
 from footy.store.forecasts import standing_forecasts
-
-_MOST_GOALS_SHOWN = 5
 
 
 def page(season: Season) -> Page:
@@ -40,7 +35,7 @@ def page(season: Season) -> Page:
     ]
     left = html.Div([_forecasters(season, fixture), _stakes(season, fixture)])
     content = [
-        columns(left, _scores(season, fixture), classes="mostly-first"),
+        columns(left, scores_section(season, fixture), classes="mostly-first"),
         prices_section(season, fixture),
     ]
     return Page(title, [headline(title, " · ".join(filter(None, facts))), *content])
@@ -53,7 +48,7 @@ def _forecasters(season: Season, fixture: Fixture) -> html.Section:
     if fixture.market:
         rows.append(("Closing market" if fixture.finished else "Market", fixture.market))
     if not rows:
-        return section("Who will win", None, note("There is no forecast or price for this match."))
+        return section("Model and market", None, note("There is no forecast or price for this match."))
     sides = fixture.home, fixture.away
 
     def column(heading: str, index: int) -> Column:
@@ -97,30 +92,22 @@ def _replay_mark(kind: str | None) -> str:
 
 
 def _stakes(season: Season, fixture: Fixture) -> Node:
-    prospects = prospects_of(season)
+    prospects, title = prospects_of(season), "What is at stake"
     if fixture.finished or prospects is None:
         return None
     stakes = stakes_by_match(prospects.simulation, [fixture]).get(fixture.match.match_id)
-    what_if = html.P(
-        link("Set a score and see every team's chances", season.address.to("what-if", team=fixture.home).url)
-    )
+    url = season.address.to("what-if", team=fixture.home).url
+    what_if = html.P(link("Set a score and see every team's chances", url))
+    if stakes is None:
+        return section(title, "Stakes are counted for the next matches only.", what_if)
     if not stakes:
-        why = (
-            "Stakes are counted for the next matches only."
-            if stakes is None
-            else "No result would move a chance by half a point."
-        )
-        return section("What is at stake", why, what_if)
-    stakes.sort(
-        key=lambda stake: (
-            stake.team != fixture.home,
-            list(prospects.simulation.chances).index(stake.outcome),
-        )
-    )
+        return section(title, "No result would move a chance by half a point.", what_if)
+    order = list(prospects.simulation.chances)
+    stakes.sort(key=lambda stake: (stake.team != fixture.home, order.index(stake.outcome)))
     return section(
-        "What is at stake",
+        title,
         "Each side's chances after each result, counted in the same runs as the table.",
-        table("What is at stake", _stake_columns(prospects), stakes),
+        table(title, _stake_columns(prospects), stakes),
         what_if,
         csv=season.visit.offer("stakes", lambda: pd.DataFrame(stakes)),
     )
@@ -130,9 +117,9 @@ def _stake_columns(prospects: Prospects) -> list[Column]:
     def after(heading: str, result: str) -> Column:
         def cell(stake: Stake) -> Node:
             chance = getattr(stake, result)
-            return (
-                "" if chance is None else shaded(words.percent(chance), chance, prospects.tone(stake.outcome))
-            )
+            if chance is None:
+                return None
+            return shaded(words.percent(chance), chance, prospects.tone(stake.outcome))
 
         return Column(heading, cell, "chance")
 
@@ -150,47 +137,3 @@ def _stake_columns(prospects: Prospects) -> list[Column]:
         after("If they draw", "draw"),
         after("If they lose", "loss"),
     ]
-
-
-def _scores(season: Season, fixture: Fixture) -> html.Section | None:
-    if not (fixture.call and fixture.call.goals):
-        return None
-    (home_xg, away_xg), last = fixture.call.goals, _MOST_GOALS_SHOWN
-    full = scorelines(home_xg, away_xg)
-    grid = np.add.reduceat(np.add.reduceat(full, range(last + 1), axis=0), range(last + 1), axis=1)
-    labels = [*map(str, range(last)), f"{last}+"]
-    real = tuple(min(goals, last) for goals in fixture.match.score or ())
-
-    def column(away: int) -> Column:
-        def cell(home: Any) -> Cell:
-            side = "good" if home > away else "bad" if home < away else "neutral"
-            chance = grid[home, away]
-            return Cell(
-                words.share(chance), side + " happened" * ((home, away) == real), 0.8 * chance / grid.max()
-            )
-
-        return Column(labels[away], cell)
-
-    home, away = divmod(int(full.argmax()), len(full))
-    lede = (
-        f"The model expects {home_xg:.1f} goals from {fixture.home} and {away_xg:.1f} from {fixture.away}. "
-        f"The likeliest score is {words.score((home, away))}, at {words.percent(full.max())}."
-    )
-    shown = [Column("", labels.__getitem__, "name"), *map(column, range(last + 1))]
-    frame = pd.DataFrame(
-        [(*score, full[score]) for score in np.ndindex(full.shape)],
-        columns=["home_goals", "away_goals", "probability"],
-    )
-    return section(
-        "Likely scores",
-        lede,
-        html.Div(
-            [
-                html.Small(fixture.away),
-                html.Small(fixture.home),
-                table("Scores", shown, range(last + 1), "heat"),
-            ],
-            className="score-grid",
-        ),
-        csv=season.visit.offer("scores", lambda: frame),
-    )

@@ -21,7 +21,7 @@ _FORECAST_PAGES: dict[str, Callable[[Season], Page]] = {
     "what-if": what_if.page,
     "team": team.page,
 }
-_RECORD_PAGES: dict[str, Callable[[Season], Page]] = {"best": best.page, "market": market.page}
+_PAGES = {**_FORECAST_PAGES, "best": best.page, "market": market.page}
 _NO_SUCH_PAGE = "footy has no page at this address."
 
 
@@ -46,15 +46,11 @@ def _site_page(visit: Visit) -> Page:
 
 def _competition_page(visit: Visit) -> Page:
     name = visit.address.page
-    if name not in _FORECAST_PAGES | _RECORD_PAGES:
+    if name not in _PAGES:
         raise InputError(_NO_SUCH_PAGE)
     season = choose_season(visit, visit.address)
     try:
-        page = (
-            _RECORD_PAGES[name](season)
-            if name in _RECORD_PAGES
-            else _FORECAST_PAGES[name](with_forecast(season))
-        )
+        page = _PAGES[name](with_forecast(season) if name in _FORECAST_PAGES else season)
     except InputError as error:
         page = _apology("Nothing to show here", str(error))
     title = f"{page.title} · {season.competition.name} {season.evidence.season}"

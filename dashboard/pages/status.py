@@ -21,9 +21,7 @@ _ROWS_SHOWN = 15
 def page(visit: Visit) -> Page:
     visit.changing = True  # the schedule moves on without any publication
     status = status_report(visit.snapshot.workspace)
-    faults = (
-        len(status.problems) + len(status.held_back) + sum(bool(source.error) for source in status.sources)
-    )
+    faults = status.problems or status.held_back or any(source.error for source in status.sources)
     title = "Something needs attention" if faults else "All is well"
     content = [
         headline(
@@ -138,7 +136,5 @@ def _edition(row: Any) -> str:
 
 
 def _first_rows(label: str, shown: list[Column], rows: pd.DataFrame) -> list[Node]:
-    more = (
-        note(f"These are the first {_ROWS_SHOWN}. The CSV has them all.") if len(rows) > _ROWS_SHOWN else None
-    )
+    more = note(f"The CSV has all {len(rows):,}.") if len(rows) > _ROWS_SHOWN else None
     return [table(label, shown, rows.head(_ROWS_SHOWN).itertuples(), "stacks"), more]

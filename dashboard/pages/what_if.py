@@ -84,11 +84,8 @@ def _story(before: Prospects, after: Prospects, given: list[Given]) -> html.Head
         return headline(
             "What if…", "Pick results, and the rest is simulated again. The URL shares the scenario."
         )
-    title = (
-        f"What if {_in_words(given[0])}?"
-        if len(given) == 1
-        else f"What if these {len(given)} results happen?"
-    )
+    supposed = _in_words(given[0]) if len(given) == 1 else f"these {len(given)} results happen"
+    title = f"What if {supposed}?"
     pairs = [(team, outcome) for team in before.simulation.teams for outcome in _outcomes(before)]
     team, outcome = max(pairs, key=lambda pair: abs(after.chance(*pair) - before.chance(*pair)))
     if abs(after.chance(team, outcome) - before.chance(team, outcome)) < _LEAST_CHANGE:

@@ -24,12 +24,17 @@ class Option(NamedTuple):
     current: bool = False
 
 
+def labelled(text: str) -> dict[str, Any]:
+    """A name for screen readers, as keywords of a component."""
+    return {"aria-label": text}
+
+
 def link(
     text: Node, url: str, classes: str | None = None, *, current: bool = False, label: str | None = None
 ) -> html.A:
-    aria: dict[str, Any] = {"aria-current": "true"} if current else {}
-    if label:
-        aria["aria-label"] = label
+    aria = labelled(label) if label else {}
+    if current:
+        aria["aria-current"] = "true"
     return html.A(text, href=url, className=classes, **aria)
 
 
@@ -82,8 +87,7 @@ def menu(label: str, value: str, options: Iterable[Option]) -> html.Details:
 
 def switch(label: str, options: Sequence[Option]) -> html.Nav | None:
     """A few choices, all in view."""
-    aria: dict[str, Any] = {"aria-label": label}
-    return html.Nav(_links(options), className="switch", **aria) if len(options) > 1 else None
+    return html.Nav(_links(options), className="switch", **labelled(label)) if len(options) > 1 else None
 
 
 def controls(*parts: Node) -> html.Div:

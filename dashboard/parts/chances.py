@@ -78,20 +78,22 @@ class Prospects:
         favourites = self.likeliest("champion")
         return sorted(rows, key=lambda row: favourites.index(row.team))
 
+    def place_chance(self, team: str, place: int) -> float:
+        return float(self.simulation.positions[self.simulation.teams.index(team), place - 1])
+
     def place_text(self, team: str, place: int) -> str:
-        """In whole per cent, and 100 only where a settled outcome or a finished group makes it so."""
-        chance, rules = (
-            self.simulation.positions[self.simulation.teams.index(team), place - 1],
-            self.season.rules,
-        )
-        if chance < 1 or rules is None:
-            return words.share(chance)
+        chance = self.place_chance(team, place)
+        return "100" if chance == 1 and self._is_pinned(team, place) else words.share(chance)
+
+    def _is_pinned(self, team: str, place: int) -> bool:
+        """Whether a settled outcome or a finished group makes certain a place that every run gave."""
+        rules, table = self.season.rules, self.season.table.set_index("team")
+        assert rules is not None
         pinning = [zone.name for zone in rules.zones if tuple(zone.places) == (place,)]
         pinning += ["champion"] if self.season.is_league and place == 1 else []
-        table = self.season.table.set_index("team")
-        finished = table["played"][table["group"] == table.loc[team, "group"]].min() >= rules.table_matches
-        return (
-            "100" if finished or any(self.is_settled(team, one) for one in pinning) else words.share(chance)
+        group = table[table["group"] == table.loc[team, "group"]]
+        return group["played"].min() >= rules.table_matches or any(
+            self.is_settled(team, one) for one in pinning
         )
 
     def cell(self, team: str, outcome: str) -> Cell:

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from dash import dcc, html
 
+from dashboard.parts.blocks import labelled
+
 Trace = dict[str, Any]
 
 # After Okabe and Ito's palette for colour-blind readers, at a lightness that shows on white and on black.
@@ -45,8 +47,7 @@ def chart(description: str, traces: Iterable[Trace], x: Trace, y: Trace, **layou
         responsive=True,
         style={"height": _HEIGHT},
     )
-    aria: dict[str, Any] = {"aria-label": description}
-    return html.Div(graph, className="chart", role="img", **aria)
+    return html.Div(graph, className="chart", role="img", **labelled(description))
 
 
 def date_axis(days: Iterable[Any]) -> Trace:

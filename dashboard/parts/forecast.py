@@ -39,12 +39,10 @@ def provenance(history: pd.DataFrame) -> str:
         return "Every forecast was made on its day."
     if live.empty:
         which = "All forecasts"
+    elif live.min() < replayed.max():
+        which = "Some forecasts"
     else:
-        which = (
-            "Some forecasts"
-            if live.min() < replayed.max()
-            else f"Forecasts up to {words.day(replayed.max())}"
-        )
+        which = f"Forecasts up to {words.day(replayed.max())}"
     return f"{which} were replayed afterwards, each from what was known on its day."
 
 

@@ -1,17 +1,16 @@
 """What surrounds every page: the masthead, a competition's tabs and pickers, and the footer."""
 
-from typing import Any
+from textwrap import shorten
 
 from dash import html
 
 from dashboard.address import Address
-from dashboard.data.season import Season
+from dashboard.data.season import Season, choose_season
 from dashboard.data.snapshot import Snapshot
 from dashboard.parts import words
-from dashboard.parts.blocks import Node, Option, controls, link, menu, notice, prose
+from dashboard.parts.blocks import Node, Option, controls, labelled, link, menu, notice, prose
 from footy.cycle.projecting import replay_days
 from footy.models import model_names
-from footy.reports.selection import select_evidence
 
 _MOST_PROBLEM_LETTERS = 200
 
@@ -33,10 +32,12 @@ def season_heading(season: Season) -> html.Div:
         tabs["best"] = _by_width("Really the best?", "Best?")
     tabs["market"] = _by_width("Against the market", "Market")
     here = "matches" if address.page == "match" else address.page
-    aria: dict[str, Any] = {"aria-label": competition.name}
     links = [link(label, address.to(page).url, current=page == here) for page, label in tabs.items()]
     title = html.P([html.B(competition.name), f" {season.evidence.season}"], className="subject")
-    return html.Div([title, _pickers(season), html.Nav(links, className="tabs", **aria)], className="season")
+    return html.Div(
+        [title, _pickers(season), html.Nav(links, className="tabs", **labelled(competition.name))],
+        className="season",
+    )
 
 
 def _by_width(label: str, on_phones: str) -> list[Node]:
@@ -62,23 +63,16 @@ def _pickers(season: Season) -> html.Div:
 
 def _days(season: Season) -> list[Option]:
     """The start of each round. The URL takes any other day as well."""
-    workspace, address = season.snapshot.workspace, season.address
-
-    def rounds() -> list[Any]:
-        whole = (
-            select_evidence(workspace, *season.edition, None, with_history=False) if season.as_of else None
-        )
-        return replay_days(whole or season.evidence, None)
-
+    latest, pinned = (
+        season.address.choosing(date=None),
+        season.address.choosing(season=season.evidence.season),
+    )
+    whole = choose_season(season.visit, pinned.choosing(date=None)) if season.as_of else season
+    days = whole.remember("rounds", lambda: replay_days(whole.evidence, None))
     earlier = [
-        Option(
-            words.full_date(day),
-            address.choosing(season=season.evidence.season, date=str(day)).url,
-            day == season.as_of,
-        )
-        for day in reversed(season.snapshot.remember(("rounds", season.edition), rounds))
+        Option(words.full_date(day), pinned.choosing(date=str(day)).url, day == season.as_of) for day in days
     ]
-    return [Option("Latest", address.choosing(date=None).url, not season.as_of), *earlier]
+    return [Option("Latest", latest.url, not season.as_of), *reversed(earlier)]
 
 
 def _masthead(snapshot: Snapshot | None, address: Address) -> html.Header:
@@ -86,12 +80,11 @@ def _masthead(snapshot: Snapshot | None, address: Address) -> html.Header:
     options = [
         Option(one.name, Address("", one.slug).url, one.slug == address.competition) for one in ordered
     ]
-    aria: dict[str, Any] = {"aria-label": "Switch between light and dark"}
     navigation = [
         link("footy", "/", "brand"),
         menu("", "Competitions", options) if options else None,
         link("Status", "/status", current=address.page == "status"),
-        html.Button(className="scheme", title="Light or dark", **aria),
+        html.Button(className="scheme", title="Light or dark", **labelled("Switch between light and dark")),
     ]
     return html.Header(html.Nav(navigation), className="masthead")
 
@@ -99,11 +92,7 @@ def _masthead(snapshot: Snapshot | None, address: Address) -> html.Header:
 def _warning(snapshot: Snapshot) -> Node:
     if not (problems := snapshot.status.problems):
         return None
-    first = (
-        problems[0]
-        if len(problems[0]) <= _MOST_PROBLEM_LETTERS
-        else problems[0][:_MOST_PROBLEM_LETTERS] + "…"
-    )
+    first = shorten(problems[0], _MOST_PROBLEM_LETTERS, placeholder="…")
     more = f"See all {len(problems)} problems" if len(problems) > 1 else "See the status"
     return notice([html.Span(prose(first)), " ", link(more, "/status")], "warning")
 

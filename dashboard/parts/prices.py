@@ -82,10 +82,8 @@ def _movement(season: Season, fixture: Fixture) -> Node:
     own = prices[(prices["match_id"] == fixture.match.match_id) & (prices["market"] == "1x2")]
     if own["taken_at"].nunique() < _FEWEST_FOR_A_LINE:
         return None
-    times, fair = (
-        own["taken_at"].dt.strftime("%Y-%m-%d %H:%M"),
-        remove_margin(own[list(_SIDES)].to_numpy(float)),
-    )
+    times = own["taken_at"].dt.strftime("%Y-%m-%d %H:%M")
+    fair = remove_margin(own[list(_SIDES)].to_numpy(float))
     names, colours = (fixture.home, "Draw", fixture.away), (charts.BLUE, charts.GREY, charts.ORANGE)
     lines = [charts.line(names[i], times, fair[:, i], colours[i], ".1%", shape="hv") for i in range(3)]
     lede = "The market's chances as its prices moved, without the margin."

@@ -3,19 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from dash import html
 
 from dashboard.data.fixtures import Fixture, left_to_play
 from dashboard.data.season import Season
 from dashboard.parts import words
-from dashboard.parts.blocks import (
-    Option,
-    controls,
-    link,
-    menu,
-    note,
-    section,
-)
+from dashboard.parts.blocks import Option, controls, link, menu, note, section
 from footy.limits import MOST_GOALS
 from footy.simulation.given import Given
 
@@ -37,28 +31,29 @@ class Scenario:
 
     def offered(self) -> list[tuple[Fixture, int | None]]:
         """Matches to choose from, and any that are set, each with the index of its result."""
-        left, team = left_to_play(self.season), self.season.address.get("team")
-        supposed: dict[int, int] = {}
-        for index, result in enumerate(self.given):
-            meetings = [
-                i
-                for i, one in enumerate(left)
-                if {one.home, one.away} == set(result[:2]) and i not in supposed
-            ]
-            if meetings:
-                supposed[min(meetings, key=lambda i: left[i].home != result.home)] = index
-        wanted = [i for i, one in enumerate(left) if team in (one.home, one.away)]
-        if not wanted:
-            wanted = [i for i, one in enumerate(left) if one.date][
-                :_MATCHES_OFFERED
-            ] or self._leaders_matches(left)
-        return [(left[i], supposed.get(i)) for i in sorted({*wanted, *supposed})]
+        left = dict(enumerate(left_to_play(self.season)))
+        supposed = self._supposed(left)
+        return [(left[row], supposed.get(row)) for row in sorted({*self._wanted(left), *supposed})]
 
-    def _leaders_matches(self, left: list[Fixture]) -> list[int]:
-        place = {team: index for index, team in enumerate(self.season.table["team"])}
-        return sorted(range(len(left)), key=lambda i: place[left[i].home] + place[left[i].away])[
-            : _MATCHES_OFFERED // 2
-        ]
+    def _supposed(self, left: dict[int, Fixture]) -> dict[int, int]:
+        """As in the simulator, a result takes the next meeting at that ground, or else at the other."""
+        supposed: dict[int, int] = {}
+        for index, (home, away, *_) in enumerate(self.given):
+            free = {row: (one.home, one.away) for row, one in left.items() if row not in supposed}
+            meetings = [row for pair in ((home, away), (away, home)) for row in free if free[row] == pair]
+            if meetings:
+                supposed[meetings[0]] = index
+        return supposed
+
+    def _wanted(self, left: dict[int, Fixture]) -> list[int]:
+        """The chosen team's matches, or the next with a date, or else those between the leading teams."""
+        team = self.season.address.get("team")
+        if own := [row for row, one in left.items() if team in (one.home, one.away)]:
+            return own
+        if dated := [row for row, one in left.items() if one.date]:
+            return dated[:_MATCHES_OFFERED]
+        place = {name: index for index, name in enumerate(self.season.table["team"])}
+        return sorted(left, key=lambda row: place[left[row].home] + place[left[row].away])[:_MATCHES_OFFERED]
 
 
 def as_typed(result: Given) -> str:
@@ -85,27 +80,22 @@ def choices_section(scenario: Scenario) -> html.Section:
 
 
 def _choice(scenario: Scenario, fixture: Fixture, index: int | None) -> html.Li:
-    home, away = fixture.home, fixture.away
-    goals = None
-    if index is not None:
-        result = scenario.given[index]
-        goals = (
-            (result.home_goals, result.away_goals)
-            if result.home == home
-            else (result.away_goals, result.home_goals)
+    result = None if index is None else scenario.given[index]
+    if result and result.home != fixture.home:
+        result = Given(result.away, result.home, result.away_goals, result.home_goals)
+
+    def pick(text: str, home_goals: int, away_goals: int) -> html.A:
+        chosen = (
+            result is not None and np.sign(result.home_goals - result.away_goals) == home_goals - away_goals
         )
-    chosen = None if goals is None else (goals[0] > goals[1]) - (goals[0] < goals[1])
-    picks = [
-        link(
-            text,
-            scenario.url_with(index, None if sign == chosen else Given(home, away, *score)),
-            current=sign == chosen,
-        )
-        for text, sign, score in ((home, 1, (1, 0)), ("Draw", 0, (1, 1)), (away, -1, (0, 1)))
-    ]
-    date = html.Small(words.day(fixture.date) if fixture.date else "To come")
-    steppers = _steppers(scenario, index, Given(home, away, *goals)) if goals else None
-    return html.Li([date, html.Div(picks, className="picks"), steppers])
+        instead = None if chosen else Given(fixture.home, fixture.away, home_goals, away_goals)
+        return link(text, scenario.url_with(index, instead), current=chosen)
+
+    picks = html.Div(
+        [pick(fixture.home, 1, 0), pick("Draw", 1, 1), pick(fixture.away, 0, 1)], className="picks"
+    )
+    date = html.Small(words.day(fixture.date) if fixture.date else "No date")
+    return html.Li([date, picks, _steppers(scenario, index, result) if result else None])
 
 
 def _steppers(scenario: Scenario, index: int | None, result: Given) -> html.Div:

@@ -118,11 +118,8 @@ def _projected_columns(rows: pd.DataFrame) -> list[Column]:
 
 
 def _place_column(prospects: Prospects, place: int) -> Column:
-    simulation = prospects.simulation
-
     def cell(row: Any) -> Node:
-        chance = simulation.positions[simulation.teams.index(row.team), place - 1]
-        return shaded(prospects.place_text(row.team, place), chance)
+        return shaded(prospects.place_text(row.team, place), prospects.place_chance(row.team, place))
 
     classes = "place" if place <= 2 else "place wide"
     return Column(words.ordinal(place), cell, classes, "The chance of finishing there, in per cent")

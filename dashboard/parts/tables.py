@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from dash import html
 
-from dashboard.parts.blocks import Node
+from dashboard.parts.blocks import Node, labelled
 
 
 class Cell(NamedTuple):
@@ -28,20 +28,20 @@ def table(
     classes: str = "",
     row_classes: Callable[[Any], str] = lambda row: "",
 ) -> html.Div:
-    """It scrolls sideways where it is too wide, by keyboard too."""
+    """It scrolls sideways where it is too wide."""
     head = html.Tr([html.Th(c.heading, scope="col", className=c.classes, title=c.meaning) for c in columns])
     stacks = "stacks" in classes  # on phones each cell is a line, which needs its heading
     body = [html.Tr([_cell(c, row, stacks) for c in columns], className=row_classes(row)) for row in rows]
-    aria: dict[str, Any] = {"aria-label": label}
     return html.Div(
-        html.Table([html.Thead(head), html.Tbody(body)], className=classes, **aria), className="scrolls"
+        html.Table([html.Thead(head), html.Tbody(body)], className=classes, **labelled(label)),
+        className="scrolls",
     )
 
 
-def _cell(column: Column, row: Any, labelled: bool) -> html.Td | html.Th:
+def _cell(column: Column, row: Any, stacks: bool) -> html.Td | html.Th:
     made = column.cell(row)
     content, classes, shade = made if isinstance(made, Cell) else Cell(made)
-    options: dict[str, Any] = {"data-heading": column.heading} if labelled else {}
+    options: dict[str, Any] = {"data-heading": column.heading} if stacks else {}
     if names := f"{column.classes} {classes}".strip():
         options["className"] = names
     if shade >= 0.005:
