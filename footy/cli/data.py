@@ -35,8 +35,12 @@ def refresh(
         elif source.requests:
             news = "new data" if source.changed else "nothing new"
             say(f"{source.source}: {_count(source.requests, 'request')}, {news}.")
-    for work in cycle.forecasts:
-        say(f"{work.competition} {work.season}, {work.work}: {work.problem or 'forecast.'}")
+    # Models that stop for the same reason say it once.
+    for slug, season, outcome in dict.fromkeys(
+        (work.competition, work.season, f": {work.problem}" if work.problem else f", {work.work}: forecast.")
+        for work in cycle.forecasts
+    ):
+        say(f"{slug} {season}{outcome}")
     with workspace.store.reading() as connection:
         empty = not stored_editions(connection)
     if empty:
@@ -92,6 +96,8 @@ def _report(summary: "MergeSummary") -> None:
         f"{where}: added {_count(summary.added, 'match')} and {_count(summary.prices, 'price')}, "
         f"changed {_count(summary.changed, 'match')}, set aside {len(summary.set_aside):,}."
     )
+    if summary.late_prices:
+        say(f"  Left out {_count(summary.late_prices, 'price')} taken after kick-off. Check --taken-at.")
     for item in summary.set_aside[:_MOST_LISTED]:
         say(f"  Set aside {item.item}: {item.reason}")
     if len(summary.set_aside) > _MOST_LISTED:

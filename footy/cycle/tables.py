@@ -51,8 +51,8 @@ def edition_inputs(workspace: Workspace, competition: Competition, edition: Stor
     """Changes whenever the edition's table could."""
     today = workspace.today(competition)
     rules = competition.edition(edition.season)
-    days = [rules.stopped, *(ruling.date for ruling in (*rules.deductions, *rules.awards, *rules.winners))]
-    in_force = sum(day < today for day in days if day)
+    days = [rules.stopped, *(ruling.date for ruling in (*rules.deductions, *rules.awards))]
+    in_force = sum(day <= today for day in days if day) + sum(won.date < today for won in rules.winners)
     # Only a replayed clock stands before a stored result, and then each day uncovers more.
     uncovered = today if edition.last_result and edition.last_result > today else None
     return work.digest(edition.rules, edition.contents, in_force, uncovered)

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from footy.store.rows import insert_rows, stored_time
+from footy.records import Feed
+from footy.store.rows import IN_SCOPE, EditionKey, insert_rows, set_scope, stored_time
 
 RUNS_KEPT = 500
 
@@ -128,3 +129,11 @@ def _stored(values: Iterable[Any]) -> list[Any]:
 
 def _loaded(row: Iterable[Any]) -> list[Any]:
     return [value.replace(tzinfo=dt.UTC) if isinstance(value, dt.datetime) else value for value in row]
+
+
+def results_listed(
+    connection: Connection, feed: Feed, editions: Iterable[EditionKey], before: dt.date
+) -> int:
+    set_scope(connection, editions)
+    query = f"SELECT count(home_goals) FROM internal.listings WHERE {IN_SCOPE} AND feed = ? AND date < ?"
+    return connection.execute(query, [feed, before]).fetchall()[0][0]

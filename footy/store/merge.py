@@ -26,6 +26,7 @@ class MergeSummary:
     added: int = 0  # matches
     changed: int = 0
     prices: int = 0
+    late_prices: int = 0  # taken after kick-off, and so left out
     set_aside: list[SetAside] = field(default_factory=list)
     held_back: list[HeldName] = field(default_factory=list)
     anything_new: bool = False
@@ -65,9 +66,8 @@ def merge(
         summary.added, summary.changed = settle(
             connection, {edition: intake.claims[edition] for edition in sorted(changed)}, catalogue
         )
-        late = odds.taken_too_late(connection, first_load)
-        summary.prices -= len(late)
-        summary.set_aside += late
+        summary.late_prices = odds.taken_too_late(connection, first_load)
+        summary.prices -= summary.late_prices
     summary.anything_new = _replace_set_aside(connection, batches) or bool(changed)
     if summary.anything_new:
         schema.mark_changed(connection)

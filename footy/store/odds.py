@@ -10,7 +10,6 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 from pandas.api.types import union_categoricals
 
-from footy.records import SetAside
 from footy.store.rows import EditionKey, insert_rows, registered, stored_time
 
 _NAMES = ("bookmaker", "market")
@@ -159,17 +158,7 @@ def newly_priced(connection: Connection, first_load: int) -> set[EditionKey]:
     return set(rows)
 
 
-def taken_too_late(connection: Connection, first_load: int) -> list[SetAside]:
-    """The new prices that do not count, since their match had kicked off."""
-    rows = connection.execute(
-        """
-        SELECT DISTINCT competition, season, m.date, m.home, m.away, p.bookmaker, p.market
-        FROM internal.timed_prices AS p JOIN internal.matches AS m USING (competition, season, match_id)
-        WHERE p.load_id >= ? AND NOT p.before_kickoff ORDER BY ALL
-        """,
-        [first_load],
-    )
-    return [
-        SetAside(slug, season, f"{day}: {home} v {away}, {bookmaker} {market}", "it was taken after kick-off")
-        for slug, season, day, home, away, bookmaker, market in rows.fetchall()
-    ]
+def taken_too_late(connection: Connection, first_load: int) -> int:
+    """How many new prices do not count, since their match had kicked off."""
+    query = "SELECT count(*) FROM internal.timed_prices WHERE load_id >= ? AND NOT before_kickoff"
+    return connection.execute(query, [first_load]).fetchall()[0][0]

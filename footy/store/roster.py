@@ -95,7 +95,8 @@ class _Candidate:
 def choose_teams(mentions: Counter[Mention], spellings: Spellings, size: int | None) -> set[str]:
     """The edition's teams, given how often each name was listed and how many teams its format has."""
     candidates = _candidates(mentions, spellings)
-    chosen = _fill_places(candidates, size) if size else _admit_until_known(candidates, spellings)
+    named = Counter(feed for _, feed in {(spellings.team(name), feed) for name, feed, _ in mentions})
+    chosen = _fill_places(candidates, size) if size else _admit_until_known(candidates, spellings, named)
     if len(chosen) > MOST_TEAMS:
         raise InputError(f"One season would have {len(chosen)} teams; the limit is {MOST_TEAMS}.")
     spellings.keep(chosen)
@@ -132,9 +133,19 @@ def _fill_places(candidates: list[_Candidate], size: int) -> set[str]:
     return {candidate.team for candidate in ranked[:size] + beyond}
 
 
-def _admit_until_known(candidates: list[_Candidate], spellings: Spellings) -> set[str]:
+def _admit_until_known(candidates: list[_Candidate], spellings: Spellings, named: Counter[Feed]) -> set[str]:
+    """Each source in turn adds its teams, and a user does so file by file, until they count as known."""
+
+    def speaker(candidate: _Candidate) -> tuple[Feed, int]:
+        turn, load_id = candidate.first_mention
+        return _ASKED_FIRST[turn], load_id if _ASKED_FIRST[turn] == "user" else 0
+
     chosen: list[_Candidate] = []
-    for (turn, _), together in groupby(candidates, key=lambda candidate: candidate.first_mention):
+    for (feed, _), together in groupby(candidates, key=speaker):
         known = bool(chosen) and statistics.median(c.mentions for c in chosen) >= _MATCHES_TO_KNOW_THE_TEAMS
-        chosen += [c for c in together if turn == 0 or not known or spellings.is_declared(c.team)]
+        # With as many teams as a source names, a stranger among them is likely one under another name.
+        suspect = feed not in ("football-data-fixtures", "user") and len(chosen) >= named[feed]
+        chosen += [
+            c for c in together if spellings.is_declared(c.team) or (not known and (c.vouched or not suspect))
+        ]
     return {candidate.team for candidate in chosen}

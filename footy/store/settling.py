@@ -162,7 +162,8 @@ def _settle_edition(
 
     verdicts = _matches(competition, season, word.claims, team_of)
     matches = [verdict.match for verdict in verdicts]
-    groups = _groups(teams, word.entrants, matches, team_of)
+    guests = _play_off_guests(matches) if competition.kind == "league" else set()
+    groups = _groups(teams - guests, word.entrants, matches, team_of)
     infer_stages(matches, groups, rules.format)
     for verdict, match in zip(verdicts, matches, strict=True):
         match.group = (groups[match.home] or None) if match.stage == "group" else None
@@ -196,6 +197,12 @@ def _matches(
     verdicts = [decide(meeting, schedule) for meeting in meetings(entries, schedule)]
     assign_ids(verdicts, neutral=schedule.neutral)
     return verdicts
+
+
+def _play_off_guests(matches: list[Listing]) -> set[str]:
+    """Sides from another division, who have no place in the table."""
+    sides = [(team, match.stage) for match in matches for team in (match.home, match.away)]
+    return {team for team, _ in sides} - {team for team, stage in sides if stage != "play-off"}
 
 
 def _groups(

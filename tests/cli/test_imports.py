@@ -133,7 +133,7 @@ def test_a_price_taken_after_kickoff_is_reported(load, ask):
     lines = [f"Date,Time,{ODDS}", "2025-08-03,15:00,Celtic,Hearts,1.5,4,6"]
     said = load(lines, *SCOTTISH, "--taken-at", "2025-08-03T14:30Z")
     assert "0 prices" in said
-    assert "Celtic v Hearts, Unnamed bookmaker 1x2: it was taken after kick-off" in said
+    assert "Left out 1 price taken after kick-off" in said
     assert ask("FROM odds") == []
 
 
@@ -149,3 +149,41 @@ def test_a_finished_tournaments_dated_odds_count_from_its_eve_but_for_a_tie(foot
         "group 2018-06-13",
         "third-place 2018-07-13",
     ]
+
+
+def test_a_play_off_guest_has_no_place_in_the_table(footy, ask, shared, workspace):
+    footy("import", shared / "football-data/new/NOR.csv")
+    table = footy("table", "NOR", "--season", "2024", "--format", "csv").rows
+    assert [row["played"] for row in table] == ["30"] * 16
+    backtest = footy("backtest", "NOR", "--from", "2024", "--to", "2024", "--per-match", "--format", "csv")
+    assert "Moss" in {row["home"] for row in backtest.rows}
+
+
+@pytest.mark.parametrize("selections", [("Celtic", "Draw", "Hearts FC"), ("1", "X", "2"), ("H", "d", "Away")])
+def test_odds_may_have_a_row_for_each_outcome(load, ask, selections):
+    lines = [
+        f"2025-08-03,Celtic v Hearts,{firm},{selection},{price}"
+        for selection, prices in zip(selections, [(1.5, 1.4), (4, 4.5), (6, 7)], strict=True)
+        for firm, price in zip("AB", prices, strict=True)
+    ]
+    load(["Date,Match,Bookmaker,Selection,Price", *lines], *SCOTTISH)
+    books = ask("SELECT bookmaker, home_odds, draw_odds, away_odds FROM odds ORDER BY 1")
+    assert books == ["A 1.5 4.0 6.0", "B 1.4 4.5 7.0"]
+
+
+def test_openfootballs_older_layout_gives_its_scores(load, ask):
+    scores = '"score1": 1, "score2": 1, "score1et": 1, "score2et": 1, "score1p": 3, "score2p": 2'
+    match = f'"date": "2014-06-28", "team1": {{"name": "Brazil"}}, "team2": {{"name": "Chile"}}, {scores}'
+    load([f'{{"name": "World Cup 2014", "rounds": [{{"name": "Round of 16", "matches": [{{{match}}}]}}]}}'])
+    assert ask("SELECT status, home_goals, home_goals_et, home_penalties FROM matches") == ["finished 1 1 3"]
+
+
+def test_scores_under_ones_own_headers_among_the_sites_are_read(load, ask):
+    load(["Div,Date,HomeTeam,AwayTeam,Score,B365H,B365D,B365A", "SC0,03/08/2025,Celtic,Hearts,2-1,1.5,4,6"])
+    assert ask("SELECT home_goals, home_odds FROM matches JOIN odds USING (match_id)") == ["2 1.5"]
+
+
+def test_a_list_of_teams_enters_those_that_have_yet_to_play(load, ask):
+    load([RESULTS, "2025-08-03,Celtic,Hearts,1-0"], *SCOTTISH)
+    load(["Team", "Celtic", "Hearts", "Dundee"], *SCOTTISH, "--season", "2025-26")
+    assert ask("SELECT team, played FROM standings ORDER BY team") == ["Celtic 1", "Dundee 0", "Hearts 1"]

@@ -64,3 +64,22 @@ def test_a_league_with_no_format_knows_its_teams_after_a_few_rounds(workspace):
     assert [held.name for held in summary.held_back] == ["Newcomers"]
     map_name(workspace, "Newcomers", "Newcomers")
     assert rows(workspace, TEAMS) == [(4,)]
+
+
+def dutch_round(feed, teams, day, goals=None):
+    pairs = zip(teams[::2], teams[1::2], strict=True)
+    return Batch(feed, [listing(home, away, day, goals, "eredivisie") for home, away in pairs])
+
+
+def test_another_spelling_of_a_newcomer_is_no_further_team_after_one_round(workspace):
+    results = dutch_round("football-data", ["Ajax", "Twente", "Utrecht", "Zuidwijk"], "2025-08-09", (1, 0))
+    schedule = dutch_round("openfootball", ["Ajax", "Twente", "Utrecht", "VV Zuidwijk 1912"], "2025-08-09")
+    assert [held.name for held in load(workspace, results, schedule).held_back] == ["VV Zuidwijk 1912"]
+    assert rows(workspace, "SELECT count(*) FROM matches") == [(2,)]
+
+
+def test_a_team_that_the_first_fixture_lists_left_out_is_not_held_back(workspace):
+    weeks = [dutch_round("football-data-fixtures", ["Ajax", "Twente"], f"2025-{m}-01") for m in ("08", "09")]
+    weeks += [dutch_round("football-data-fixtures", ["Twente", "Ajax"], f"2025-{m}-01") for m in (10, 11)]
+    last = dutch_round("football-data-fixtures", ["Ajax", "Utrecht"], "2025-12-01")
+    assert load(workspace, *weeks, last).held_back == []

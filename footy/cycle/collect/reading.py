@@ -34,5 +34,7 @@ def read(source: str, request: Request, download: Download, catalogue: Catalogue
         if source != "wikipedia" and page.lstrip()[:15].lower().startswith((b"<!doctype", b"<html")):
             raise InputError("The reply is a web page instead of data.")
     batch = joined([_PARSERS[source](page, hints) for page in download.pages])
+    if request.competition and batch.feed == "football-data-fixtures":
+        raise InputError("It has no columns of goals.")
     batch = replace(batch, origin=" ".join(filter(None, (request.url, request.params.get("series_id")))))
     return narrowed(batch, request.wanted) if request.wanted else batch

@@ -27,6 +27,7 @@ _PAUSES = {
 }
 _PAUSE_WHEN_REFUSED = HOUR, DAY
 _LONGEST_MESSAGE = 300
+_LEAST_SHARE_KEPT = 0.9
 
 log = logging.getLogger(__name__)
 
@@ -159,9 +160,23 @@ class Run:
             result.entry = _failed(before, "failed", asked_at or self._situation.now, f"not stored: {error}")
 
     def _merge(self, connection: Connection, results: list[_Result]) -> None:
+        for result in results:
+            self._fail_if_shrunk(connection, result)
         if batches := [result.batch for result in results if result.batch]:
             summary = merge(connection, batches, self._workspace.catalogue, self._workspace.now())
             self.changed |= summary.anything_new
+
+    def _fail_if_shrunk(self, connection: Connection, result: _Result) -> None:
+        """A season file that is cut off between two lines looks whole, but for its length."""
+        batch, now = result.batch, self._situation.now
+        before = self._situation.entry(result.request.key)
+        if not (batch and batch.feed == "football-data" and before.fetched_at):
+            return
+        editions = {(listing.competition, listing.season) for listing in batch.listings}
+        held = ledger.results_listed(connection, batch.feed, editions, now.date())
+        if len(batch.listings) < _LEAST_SHARE_KEPT * held:
+            error = f"It is cut off: it has {len(batch.listings)} of its {held} results."
+            result.entry = _failed(before, "failed", result.entry.asked_at or now, error)
 
     def _record(self, connection: Connection, run: int) -> None:
         entries, error, before = [result.entry for result in self._results], self.error, self._account

@@ -20,6 +20,7 @@ from footy.sources.files.match_odds import Book, find_books, quotes
 from footy.sources.files.numbers import read_number
 from footy.sources.files.rounds import read_round
 from footy.sources.files.scores import read_outcome
+from footy.sources.files.selections import gather_selections
 from footy.sources.files.table import UNDECIDED, Row, Table
 from footy.sources.hints import Hints
 from footy.sources.vocabulary import is_placeholder
@@ -35,6 +36,7 @@ def read_matches(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     split_pairings(table)
     date_by_headings(table)
     table.rows = match_rows(table)
+    gather_selections(table)
     assign_goal_columns(table)
     books = find_books(table)
     if not (books or table.roles.keys() & {"date", "time", "group", *_SCORE_ROLES}):

@@ -48,9 +48,10 @@ class _Book(NamedTuple):
 
 
 def read_teams(table: Table, hints: Hints, feed: Feed) -> Batch | None:
-    """None for a table with neither groups nor prices."""
+    """None for a table that has other things beside its teams, but neither groups nor prices."""
     columns = [column for column in table.unassigned() if _may_hold_prices(table, column)]
-    if table.rows and not columns and "group" not in table.roles:
+    is_list = not table.unassigned()
+    if table.rows and not (columns or is_list or "group" in table.roles):
         return None
     table.rows = _team_rows(table, columns)
     if hints.market == "match":
@@ -60,7 +61,9 @@ def read_teams(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     for row in table.rows:
         row.check_width()
         competition, season = context.edition(row)
-        if (row["group"] or not columns) and competition.kind == "tournament":
+        if is_list and "group" not in table.roles:
+            batch.entrants.append(Entrant(competition.slug, season, row.team("team"), ""))
+        elif (row["group"] or not columns) and competition.kind == "tournament":
             batch.entrants.append(Entrant(competition.slug, season, row.team("team"), _group(row)))
         taken_at = context.taken_at(row, "taken_at" if row["taken_at"] else "date")
         # The same prices may stand side by side in several notations, and the first is enough.

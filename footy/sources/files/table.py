@@ -89,10 +89,11 @@ class Table:
     def values(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows if row.cells[column]]
 
-    def add_column(self, role: str, header: str, cells: Iterable[str]) -> None:
+    def add_column(self, role: str | None, header: str, cells: Iterable[str]) -> None:
         for row, cell in zip(self.rows, cells, strict=True):
             row.cells.insert(self.width, cell)
-        self.roles.setdefault(role, []).append(self.width)
+        if role:
+            self.roles.setdefault(role, []).append(self.width)
         self.headers = [*self.headers, header]
 
     def unassigned(self) -> list[int]:
@@ -104,8 +105,10 @@ def find_table(grid: Grid) -> Table | None:
     """The table under the first line that names a match's sides, or else a team column."""
     top = [(index, cells) for index, cells in enumerate(grid) if any(cells)][:_MOST_LINES_ABOVE_HEADER]
     roles = {index: set(map(role_of, cells[:_MOST_COLUMNS])) for index, cells in top}
+    # A lone word is a title, unless the whole file is one list.
+    fewest = min(2, max((sum(map(bool, cells)) for _, cells in top), default=0))
     for needed in ({"home", "away"}, {"pairing"}, {"team"}):
-        fits = [index for index, cells in top if needed <= roles[index] and sum(map(bool, cells)) > 1]
+        fits = [index for index, cells in top if needed <= roles[index] and sum(map(bool, cells)) >= fewest]
         if fits:
             return _table_under(grid, max(fits, key=lambda index: len(roles[index] - {None})))
     return None

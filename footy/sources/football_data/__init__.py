@@ -3,6 +3,7 @@
 from footy.errors import InputError
 from footy.records import Batch
 from footy.sources.batches import as_hinted, joined
+from footy.sources.files.headers import role_of
 from footy.sources.football_data.matches import read_matches
 from footy.sources.football_data.prices import has_prices, read_prices
 from footy.sources.football_data.table import Table, find_tables
@@ -10,8 +11,14 @@ from footy.sources.hints import Hints
 
 
 def recognises(data: bytes) -> bool:
-    """A few rows typed under the site's headers, with no prices, are a user's own."""
-    return any(table.has("ftr") or table.has("res") or has_prices(table) for table in find_tables(data))
+    return any(map(_is_the_sites, find_tables(data)))
+
+
+def _is_the_sites(table: Table) -> bool:
+    """Rows typed under the site's headers are a user's own without prices, or with scores put otherwise."""
+    if table.has("fthg"):
+        return table.has("ftr") or table.has("res") or has_prices(table)
+    return has_prices(table) and not {role_of(header) for header in table.columns} & {"score", "home_goals"}
 
 
 def parse(data: bytes, hints: Hints) -> Batch:

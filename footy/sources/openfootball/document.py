@@ -5,7 +5,7 @@ import re
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, model_validator
 
 from footy.competitions import Competition
 from footy.errors import InputError
@@ -62,6 +62,16 @@ class _Match(BaseModel):
     goals2: list[_Minute] = []
     status: Text | None = None
     ground: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_scores_paired(cls, raw: Any) -> Any:
+        """Older files have `score1` and `score2`, `score1et` and so on."""
+        if not isinstance(raw, dict) or "score1" not in raw:
+            return raw
+        suffixes = {"ft": "", "et": "et", "p": "p"}
+        pairs = {name: (raw.get(f"score1{end}"), raw.get(f"score2{end}")) for name, end in suffixes.items()}
+        return raw | {"score": {name: pair for name, pair in pairs.items() if pair != (None, None)}}
 
 
 class _Round(BaseModel):

@@ -25,6 +25,8 @@ FAULTS = {
     "empty": b"",
     "cut off or garbled": faults.cut_off,
     "cut off in its last line": b"Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,FTR\nSC0,02/08/2025,Kilmarnock,Livi",
+    "1 of its 198": b"Div,Date,HomeTeam,AwayTeam,FTHG,FTAG\nSC0,02/08/2025,Kilmarnock,Livingston,2,2\n",
+    "no columns of goals": b"Div,Date,HomeTeam,AwayTeam,GH,GA\nSC0,02/08/2025,Kilmarnock,Livingston,2,2\n",
     "no matches": b"Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,FTR\n",
     "not a football-data file": b"league,day,host,guest,score\nSC0,2025-08-02,Kilmarnock,Livingston,2:2\n",
 }
