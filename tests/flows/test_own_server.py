@@ -15,6 +15,7 @@ from flows.history import flow_states, scheduled_runs
 from footy.cycle.refresh import refresh
 from footy.resources import shipped_folder
 from footy.workspace import Workspace
+from tests.support.server import FileServer
 from tests.support.service import free_port, rows, wait_for
 
 PREFECT = [sys.executable, "-m", "prefect"]
@@ -83,3 +84,15 @@ def test_a_failing_step_is_retried_holds_up_no_other_and_is_counted(api_url, in_
     monkeypatch.setattr(tasks, "forecast", lambda *arguments, **options: [])
     cycle.cycle()
     assert (states()["cycle"].failures, states()["cycle"].error) == (0, None)
+
+
+def test_each_step_publishes_when_it_is_run_alone(api_url, in_april, monkeypatch):
+    monkeypatch.setenv("FOOTY_SOURCES__OPENFOOTBALL__ENABLED", "true")
+    with FileServer(fallback=403) as source:
+        monkeypatch.setenv("FOOTY_SOURCES__OPENFOOTBALL__BASE_URL", source.url)
+        cycle.collect()
+    assert rows(in_april.home, "SELECT source, succeeded FROM source_runs") == [("openfootball", False)]
+    cycle.forecast()
+    assert rows(in_april.home, FORECASTS) and not rows(in_april.home, SCORES)
+    cycle.score()
+    assert rows(in_april.home, SCORES)

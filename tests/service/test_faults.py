@@ -12,9 +12,12 @@ from tests.support.service import Service, alive, wait_for
 
 @pytest.fixture
 def no_network():
-    with FileServer() as server:
-        pass
-    return server
+    """Every source's address is a port that is held, but refuses connections."""
+    server = FileServer()
+    server.server_close()
+    with socket.socket() as holder:
+        holder.bind(server.server_address)
+        yield server
 
 
 def refusal(service):
