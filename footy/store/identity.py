@@ -188,12 +188,15 @@ def _is_passed_over(kept: Meeting, other: Meeting, found: list[Meeting], schedul
 
 def _is_one_too_many(kept: Meeting, other: Meeting, found: list[Meeting], schedule: Schedule) -> bool:
     """Whether the format has no room for both."""
-    stage, most = _stage(other), schedule.most_at_one_ground
-    if stage is None:
+    stages, most = {_stage(kept), _stage(other)}, schedule.most_at_one_ground
+    if None in stages:  # it may be a knockout tie between sides that met in their group
         return False
-    if stage not in TABLE_STAGES:
-        return _stage(kept) == stage
-    return most is not None and sum(_could_be(other, m, schedule) for m in found if m) > most
+    if not stages <= set(TABLE_STAGES):
+        return True
+    alike = [
+        meeting for meeting in found if meeting and _stage(meeting) and _could_be(other, meeting, schedule)
+    ]
+    return most is not None and len(alike) > most
 
 
 def _could_be(one: Meeting, other: Meeting, schedule: Schedule) -> bool:

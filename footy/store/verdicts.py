@@ -33,10 +33,11 @@ def _leading(meeting: Meeting, schedule: Schedule) -> Entry:
     called_off = [entry for entry in ranked if entry.listing.status in CALLED_OFF]
     for status in ("finished", "live"):
         if played := next((entry for entry in ranked if entry.listing.status == status), None):
-            voided = (
-                e for e in called_off if e.claim.feed == "user" and e.listing.date == played.listing.date
+            # Only a user's later word takes a result back.
+            above = (
+                e for e in ranked[: ranked.index(played)] if e.claim.feed == "user" and e.day == played.day
             )
-            return next(voided, played) if played.claim.feed != "user" else played
+            return next((entry for entry in above if entry in called_off), played)
     dead_days = {entry.listing.date for entry in called_off}
     standing = [
         entry

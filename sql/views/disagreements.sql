@@ -18,18 +18,19 @@ LATERAL (
         ('score', m.home_goals || '-' || m.away_goals,
             CASE WHEN l.swapped THEN l.away_goals || '-' || l.home_goals
                 ELSE l.home_goals || '-' || l.away_goals END),
-        ('date', m.date::VARCHAR, l.date::VARCHAR)
+        ('date', m.date::VARCHAR, l.date::VARCHAR),
+        ('home', m.home, CASE WHEN l.swapped AND m.stage = 'league' THEN m.away END)
 ) AS d (field, counts, other)
 -- A fixture list that was out of date when the match was played is no disagreement.
 WHERE l.feed <> m.feed AND l.status = m.status AND l.status <> 'live' AND d.counts <> d.other;
 
-COMMENT ON VIEW disagreements IS 'Each place where a source gives another score or day than the one that counts.';
+COMMENT ON VIEW disagreements IS 'Each place where a source gives another score, day or home side than the one that counts.';
 COMMENT ON COLUMN disagreements.competition IS 'The competition, such as premier-league.';
 COMMENT ON COLUMN disagreements.season IS '2025-26, or 2022.';
 COMMENT ON COLUMN disagreements.date IS 'The local day of the match.';
 COMMENT ON COLUMN disagreements.home IS 'The home side, or the first named at a neutral ground.';
 COMMENT ON COLUMN disagreements.away IS 'The away side.';
-COMMENT ON COLUMN disagreements.field IS 'score or date.';
+COMMENT ON COLUMN disagreements.field IS 'score, date, or the home side of a league match.';
 COMMENT ON COLUMN disagreements.source IS 'The source whose word counts.';
 COMMENT ON COLUMN disagreements.value IS 'What that source says.';
 COMMENT ON COLUMN disagreements.other_source IS 'The source that disagrees.';

@@ -103,6 +103,14 @@ def test_a_correction_with_swapped_sides_leaves_the_return_match(load, ask):
         "2026-01-31 scheduled",
     ]
     assert ask("SELECT goals_for FROM standings WHERE team = 'Arsenal'") == ["4"]
+    assert ask("SELECT value, other_value FROM disagreements WHERE field = 'home'") == ["Leeds Arsenal"]
+
+
+def test_a_user_may_call_off_a_match_that_they_had_corrected(load, ask):
+    load([SEASON_FILE, OPENING[1]])
+    for row in ("Celtic FC,St Mirren,2-0", "Celtic,St Mirren,P-P"):
+        load([RESULTS, f"2025-08-03,{row}"], *SCOTTISH)
+    assert ask("SELECT status FROM matches") == ["postponed"]
 
 
 def test_a_correction_a_week_out_in_a_league_with_no_format_is_no_new_match(load, ask):

@@ -143,3 +143,10 @@ def test_a_match_that_no_source_places_gets_its_stage_from_the_format(workspace)
         ("group", "A"),
         ("round-of-16", None),
     ]
+
+
+def test_a_typed_result_of_a_rematch_leaves_the_group_match(workspace):
+    group = in_cup("Morocco", "Croatia", "2022-11-23", (0, 0), stage="group", group="F")
+    rematch = in_cup("Croatia", "Morocco", "2022-12-17", (2, 1))
+    load(workspace, Batch("wikipedia", [group]), Batch("user", [rematch]))
+    assert rows(workspace, "SELECT home_goals FROM matches ORDER BY date") == [(0,), (2,)]
