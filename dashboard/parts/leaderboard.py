@@ -18,7 +18,7 @@ def leaderboard_section(season: Season, scores: pd.DataFrame) -> html.Section:
     board = leaderboard(scores)
     shown = [
         Column("Forecaster", lambda row: _name(season, row.forecaster), "name"),
-        Column("Matches", lambda row: f"{row.n:,}", "quiet"),
+        Column("Matches", lambda row: f"{row.n:,}", "wide quiet"),
         Column("Log loss", lambda row: f"{row.log_loss:.4f}", "points"),
         Column("Gap", lambda row: words.signed(row.gap, 4) if pd.notna(row.gap) else ""),
         *_range_columns(board),

@@ -71,7 +71,7 @@ def match_list(season: Season, chosen: list[Fixture], remarks: dict[int, Node]) 
         )
         rows = [_row(season, one, remarks.get(one.match.match_id)) for one in same_day]
         days += [heading, html.Ul(rows)]
-    return html.Div(days, className="match-list")
+    return html.Div(days, className="match-list" if season.is_league else "match-list with-rounds")
 
 
 def _row(season: Season, fixture: Fixture, remark: Node) -> html.Li:

@@ -17,6 +17,7 @@ from footy.competitions import Zone
 from footy.stages import TABLE_STAGES
 
 _FORM_MATCHES = 5
+_MOST_OUTCOMES_BESIDE_RANGES = 4
 _MOST_GROUP_PLACES = 6
 
 
@@ -40,7 +41,7 @@ def league_table(season: Season, standings: pd.DataFrame, prospects: Prospects |
         outcomes = [one for one in prospects.outcomes if season.is_league or one in _zone_names(season)]
         columns += map(prospects.column, outcomes)
         if (rows["points_p10"] < rows["points_p90"]).any():
-            columns += _projected_columns(rows)
+            columns += _projected_columns(rows, drawn=len(outcomes) <= _MOST_OUTCOMES_BESIDE_RANGES)
     elif season.projection and not prospects:
         columns.append(Column("Strength", lambda row: words.signed(row.strength, 2)))
     label = f"{season.competition.name} table"
@@ -104,17 +105,20 @@ def result_mark(margin: int, told: str | None = None) -> html.Abbr:
     return html.Abbr(letter, className=f"result {letter}", title=told)
 
 
-def _projected_columns(rows: pd.DataFrame) -> list[Column]:
+def _projected_columns(rows: pd.DataFrame, *, drawn: bool) -> list[Column]:
     scale = (rows["points_p10"].min(), rows["points_p90"].max())
-    return [
-        Column(
-            "Final points", lambda row: f"{row.expected_points:.0f}", "projected", "The average of the runs"
-        ),
-        Column("80% range", lambda row: f"{row.points_p10}–{row.points_p90}", "quiet range"),
-        Column(
-            "", lambda row: interval(row.points_p10, row.expected_points, row.points_p90, scale), "wide drawn"
-        ),
-    ]
+
+    def written(row: Any) -> str:
+        return f"{row.points_p10}{' to ' if row.points_p10 < 0 else '–'}{row.points_p90}"
+
+    def picture(row: Any) -> Node:
+        return interval(row.points_p10, row.expected_points, row.points_p90, scale)
+
+    mean = Column(
+        "Final points", lambda row: f"{row.expected_points:.0f}", "projected", "The average of the runs"
+    )
+    columns = [mean, Column("80% range", written, "quiet range")]
+    return [*columns, Column("", picture, "wide drawn")] if drawn else columns
 
 
 def _place_column(prospects: Prospects, place: int) -> Column:
@@ -125,11 +129,12 @@ def _place_column(prospects: Prospects, place: int) -> Column:
     return Column(words.ordinal(place), cell, classes, "The chance of finishing there, in per cent")
 
 
-def _zones(season: Season) -> tuple[Zone, ...]:
-    """The half above a split has its line instead."""
-    rules = season.rules
-    above_split = set(range(1, (rules.split_after or 0) + 1)) if rules else set()
-    return tuple(zone for zone in rules.zones if set(zone.places) != above_split) if rules else ()
+def _zones(season: Season) -> list[Zone]:
+    """Those that are just places in the table. The half above a split has its line instead."""
+    if (rules := season.rules) is None:
+        return []
+    above_split = set(range(1, (rules.split_after or 0) + 1))
+    return [zone for zone in rules.zones if set(zone.places) != above_split and not zone.play_off_winner]
 
 
 def _zone_names(season: Season) -> set[str]:

@@ -44,7 +44,7 @@ def ordinal(place: int) -> str:
 
 
 def stage(name: str) -> str:
-    return name.replace("-of-", " of ").capitalize()
+    return name.replace("-of-", " of ").replace("-place", " place").capitalize()
 
 
 def score(goals: tuple[int, int]) -> str:
