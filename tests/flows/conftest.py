@@ -8,6 +8,7 @@ for _name in [name for name in os.environ if name.startswith("PREFECT_")]:
 os.environ.update(
     PREFECT_HOME=_prefect_home.name,
     DO_NOT_TRACK="1",
+    PREFECT_LOGGING_TO_API_ENABLED="false",  # else the last lines are sent at exit, to a server that is gone
     PREFECT_SERVER_ANALYTICS_ENABLED="false",
     PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
 )
