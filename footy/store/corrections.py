@@ -18,14 +18,15 @@ _SCORES_THAT_COUNT = f"""
 
 def corrections_in(connection: Connection, imported: Sequence[Batch]) -> list[Batch]:
     """The results in imported season files that change a stored score, as the user's own word."""
-    copies = [batch for batch in imported if batch.feed == "football-data"]
-    set_scope(connection, {(match.competition, match.season) for batch in copies for match in batch.listings})
+    copies = (batch for batch in imported if batch.feed == "football-data")
+    last_word = {
+        (m.competition, m.home, m.away, m.date): m for copy in copies for m in copy.listings if m.goals
+    }
+    set_scope(connection, {(match.competition, match.season) for match in last_word.values()})
     stored = {row[:4]: row[4:] for row in connection.execute(_SCORES_THAT_COUNT).fetchall()}
     edited = [
         replace(match, shots=None, shots_on_target=None, xg=None)
-        for batch in copies
-        for match in batch.listings
-        if match.goals
-        and stored.get((match.competition, match.home, match.away, match.date), match.goals) != match.goals
+        for key, match in last_word.items()
+        if key in stored and stored[key] != match.goals
     ]
     return [Batch("user", edited)] if edited else []

@@ -6,18 +6,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.competitions import Catalogue
-from footy.records import Batch, Feed, Listing, SetAside
+from footy.records import Batch, Listing, SetAside
 from footy.store import odds, schema
 from footy.store.absorbing import Document, absorb
 from footy.store.claims import Claim, claims_in_scope
 from footy.store.rows import IN_SCOPE, EditionKey, insert_rows, set_scope, stored_time
 from footy.store.settling import HeldName, held_names, settle
+from footy.store.timing import Start, Timing
 
 
 @dataclass
@@ -97,29 +97,18 @@ class _Intake:
         self._now = now
         self._fresh_ids = fresh_ids
         self._is_league = {slug: catalogue.get(slug).kind == "league" for slug, _ in editions}
-        self._short = {slug for slug, season in editions if not self._is_league[slug] and "-" not in season}
-        self._today: dict[EditionKey, dt.date] = {}
-        self._zones: dict[EditionKey, ZoneInfo] = {}
-        self._over: dict[EditionKey, bool] = {}
-        for slug, season in editions:
-            competition = catalogue.get(slug)
-            rules = competition.edition(season)
-            zone = self._zones[slug, season] = ZoneInfo(rules.timezone)
-            today = self._today[slug, season] = now.astimezone(zone).date()
-            self._over[slug, season] = (
-                rules.ends < today if rules.ends else season < competition.season_on(today)
-            )
+        self._timing = {(slug, season): Timing(catalogue.get(slug), season, now) for slug, season in editions}
         entrants = connection.execute(f"FROM internal.listed_entrants WHERE {IN_SCOPE} ORDER BY load_id")
         self._groups = {row[1:5]: row[5] for row in entrants.fetchall()}
 
     def take(self, batch: Batch, load_id: int) -> None:
-        ids = self._take_listings(batch, load_id)
+        ids, starts = self._take_listings(batch, load_id)
         self.seen.update(ids)
         if len(batch.prices):
-            starts = [self._start(listing, batch.feed) for listing in batch.listings]
             self.prices.append(odds.offered_prices(batch.prices, ids, starts, load_id, self._now))
         for price in batch.outrights:
-            taken_at = price.taken_at or (None if self._over[price.competition, price.season] else self._now)
+            is_over = self._timing[price.competition, price.season].is_over
+            taken_at = price.taken_at or (None if is_over else self._now)
             book = (batch.feed, price.competition, price.season, price.market, price.bookmaker)
             quote = (taken_at and stored_time(taken_at), price.team, price.price)
             self.outrights.append((load_id, *book, *quote, price.taken_at is not None))
@@ -130,24 +119,22 @@ class _Intake:
                 self.new_entrants.append((load_id, *key, entrant.group))
                 self.changed.add((entrant.competition, entrant.season))
 
-    def _take_listings(self, batch: Batch, load_id: int) -> list[int]:
+    def _take_listings(self, batch: Batch, load_id: int) -> tuple[list[int], list[Start]]:
+        """Each listing's id, and when its prices count from."""
         places: defaultdict[EditionKey, list[int]] = defaultdict(list)
         for place, listing in enumerate(batch.listings):
             places[listing.competition, listing.season].append(place)
-        ids = [0] * len(batch.listings)
-        stated = batch.prices["taken_at"].dropna()
+        ids, starts = [0] * len(batch.listings), [Start.NOW] * len(batch.listings)
+        stated = min(batch.prices["taken_at"].dropna().unique(), default=None)
         for edition, rows in places.items():
-            today = None if self._over[edition] else self._today[edition]
-            since = stated.min().astimezone(self._zones[edition]).date() if len(stated) else today
-            listings = [self._normalised(batch.listings[row]) for row in rows]
-            found, changed = absorb(
-                self.claims[edition], Document(batch.feed, load_id, listings, since), self._fresh_ids
-            )
-            for row, listing_id in zip(rows, found, strict=True):
-                ids[row] = listing_id
+            timing, listings = self._timing[edition], [self._normalised(batch.listings[row]) for row in rows]
+            document = Document(batch.feed, load_id, listings, timing.speaks_from(stated))
+            found, changed = absorb(self.claims[edition], document, self._fresh_ids)
+            for row, listing_id, start in zip(rows, found, timing.starts(listings, batch.feed), strict=True):
+                ids[row], starts[row] = listing_id, start
             if changed:
                 self.changed.add(edition)
-        return ids
+        return ids, starts
 
     def _normalised(self, listing: Listing) -> Listing:
         if listing.stage is None and self._is_league[listing.competition]:
@@ -155,18 +142,6 @@ class _Intake:
         if listing.goals and listing.status not in ("finished", "live"):
             listing = replace(listing, goals=None, extra_time=None, penalties=None)
         return listing
-
-    def _start(self, listing: Listing, feed: Feed) -> odds.Start:
-        edition = listing.competition, listing.season
-        if listing.date is None:
-            return odds.Start.EVE if self._over[edition] else odds.Start.NOW
-        if listing.status in ("finished", "live"):
-            return odds.Start.MATCH_DAY
-        # A table of a short tournament's fixtures is typed before it; a league's prices appear week by week.
-        if self._over[edition] and feed in ("user", "odds-tables") and listing.competition in self._short:
-            return odds.Start.EVE
-        to_come = self._now < listing.kickoff if listing.kickoff else self._today[edition] < listing.date
-        return odds.Start.NOW if to_come else odds.Start.MATCH_DAY
 
 
 def _replace_set_aside(connection: Connection, batches: Sequence[Batch]) -> bool:

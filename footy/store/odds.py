@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Collection, Sequence
-from enum import IntEnum, auto
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 from pandas.api.types import union_categoricals
 
 from footy.store.rows import EditionKey, insert_rows, registered, stored_time
+from footy.store.timing import Start
 
 _NAMES = ("bookmaker", "market")
 _QUOTE = "bookmaker, market, line, closing, taken_at, from_eve, price_1, price_x, price_2"
@@ -76,14 +76,6 @@ _ADD_OUTRIGHTS = """
         for column in ("feed", "competition", "season", "market", "bookmaker", "name", "price")
     )
 )
-
-
-class Start(IntEnum):
-    """When a price with no time of its own counts from."""
-
-    NOW = auto()
-    MATCH_DAY = auto()
-    EVE = auto()  # of the edition
 
 
 def offered_prices(

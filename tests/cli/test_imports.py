@@ -195,3 +195,18 @@ def test_a_list_of_teams_enters_those_that_have_yet_to_play(load, ask):
     load([RESULTS, "2025-08-03,Celtic,Hearts,1-0"], *SCOTTISH)
     load(["Team", "Celtic", "Hearts", "Dundee"], *SCOTTISH, "--season", "2025-26")
     assert ask("SELECT team, played FROM standings ORDER BY team") == ["Celtic 1", "Dundee 0", "Hearts 1"]
+
+
+def test_prices_gathered_as_a_tournament_went_along_do_not_count_from_its_eve(footy, ask, shared, workspace):
+    folder = shared / "tournaments/wc2026"
+    files = folder / "results.json", folder / "near_closing_odds_draftkings_decimal.csv"
+    footy("import", *files, "--competition", "world-cup")
+    assert ask("SELECT bool_and(taken_at >= date) FROM odds") == ["True"]
+
+
+def test_two_copies_of_a_season_file_imported_twice_end_on_the_later(footy, ask, workspace, tmp_path):
+    for name, score in (("a.csv", "0,2,A"), ("b.csv", "1,2,A")):
+        (tmp_path / name).write_text(f"{SEASON_FILE}\nSC0,03/08/2025,Celtic,Hearts,{score}\n")
+    for _ in range(2):
+        footy("import", tmp_path / "a.csv", tmp_path / "b.csv")
+        assert ask("SELECT home_goals, source FROM matches") == ["1 football-data"]
