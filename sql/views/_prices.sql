@@ -11,9 +11,12 @@ SELECT
     p.bookmaker,
     p.market,
     CASE WHEN l.swapped AND p.market = 'asian-handicap' THEN 0 - p.line ELSE p.line END AS line,
-    p.closing,
+    -- A price for a day that was called off stays on that day, and closes nothing.
+    l.status IN ('postponed', 'cancelled') AND coalesce(l.date < m.date, false) AS replayed,
+    p.closing AND NOT replayed AS closing,
     CASE
         WHEN p.taken_at IS NOT NULL THEN p.taken_at
+        WHEN replayed THEN coalesce(l.kickoff, l.date)
         WHEN p.closing AND m.date IS NOT NULL THEN coalesce(m.kickoff, m.day_start)
         WHEN p.from_eve AND m.stage IN ('league', 'group') THEN e.eve
         ELSE coalesce(least(m.day_start, m.kickoff), e.eve)

@@ -73,3 +73,12 @@ def test_an_outright_book_is_kept_whole_each_time_that_it_moves(workspace):
         (3, "Brazil", 4),
         (3, "France", 6),
     ]
+
+
+def test_the_close_of_an_abandoned_match_is_not_that_of_its_replay(workspace):
+    abandoned = listing("Celtic", "Hearts", "2026-04-25", status="postponed", kickoff=utc("2026-04-25T14:00"))
+    load(workspace, priced("espn", abandoned, ("A", (1.5, 4, 6), "closing")))
+    replay = listing("Celtic", "Hearts", "2026-05-06")
+    load(workspace, priced("the-odds-api", replay, ("B", (1.8, 4, 4), "2026-05-06T12:00")))
+    assert rows(workspace, HISTORY) == [("2026-04-25 14:00:00", 1.5), ("2026-05-06 12:00:00", 1.8)]
+    assert rows(workspace, BENCHMARK) == [(1.5, 1.8)]
