@@ -3,6 +3,7 @@
 import datetime as dt
 
 from footy.reports.text import chance_text
+from footy.words import count
 
 
 def day(date: dt.date) -> str:
@@ -30,12 +31,8 @@ def signed(value: float, digits: int = 0) -> str:
     return f"{value:+.{digits}f}".replace("-", "−") if round(value, digits) else f"{0:.{digits}f}"
 
 
-def count(number: int, singular: str, plural: str | None = None) -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
-
-
 def matches(number: int) -> str:
-    return count(number, "match", "matches")
+    return count(number, "match")
 
 
 def ordinal(place: int) -> str:

@@ -9,6 +9,7 @@ import typer
 from footy.cli.options import Competitions, Season, open_workspace
 from footy.cli.output import progress, say
 from footy.errors import InputError
+from footy.words import count
 
 if TYPE_CHECKING:
     from footy.store.merge import MergeSummary
@@ -34,7 +35,7 @@ def refresh(
             say(f"{source.source} failed: {source.error}")
         elif source.requests:
             news = "new data" if source.changed else "nothing new"
-            say(f"{source.source}: {_count(source.requests, 'request')}, {news}.")
+            say(f"{source.source}: {count(source.requests, 'request')}, {news}.")
     # Models that stop for the same reason say it once.
     for slug, season, outcome in dict.fromkeys(
         (work.competition, work.season, f": {work.problem}" if work.problem else f", {work.work}: forecast.")
@@ -93,22 +94,17 @@ def _report(summary: "MergeSummary") -> None:
     editions = summary.editions
     where = ", ".join(" ".join(e) for e in editions) if 0 < len(editions) <= 3 else f"{len(editions)} seasons"
     say(
-        f"{where}: added {_count(summary.added, 'match')} and {_count(summary.prices, 'price')}, "
-        f"changed {_count(summary.changed, 'match')}, set aside {len(summary.set_aside):,}."
+        f"{where}: added {count(summary.added, 'match')} and {count(summary.prices, 'price')}, "
+        f"changed {count(summary.changed, 'match')}, set aside {len(summary.set_aside):,}."
     )
     if summary.late_prices:
-        say(f"  Left out {_count(summary.late_prices, 'price')} taken after kick-off. Check --taken-at.")
+        say(f"  Left out {count(summary.late_prices, 'price')} taken after kick-off. Check --taken-at.")
     for item in summary.set_aside[:_MOST_LISTED]:
         say(f"  Set aside {item.item}: {item.reason}")
     if len(summary.set_aside) > _MOST_LISTED:
         say('  `footy sql "FROM set_aside"` lists them all.')
     for held in summary.held_back:
         say(held.advice())
-
-
-def _count(number: int, noun: str) -> str:
-    plural = "es" if noun.endswith("ch") else "s"
-    return f"{number:,} {noun}{'' if number == 1 else plural}"
 
 
 def map_name(
@@ -121,7 +117,7 @@ def map_name(
     """Say which team an unknown name means."""
     from footy.cycle.naming import map_name as save
     from footy.cycle.score import score
-    from footy.store.settling import held_names
+    from footy.store.held_back import held_names
 
     workspace = open_workspace()
     team = save(workspace, name, team, competition)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from footy.outlook import Floats
+from footy.words import count
 
 Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -59,7 +60,7 @@ def verdict(gap: Gap, name: str, benchmark: str = "the closing market") -> str:
     """One sentence, which names a winner only when the interval leaves out zero."""
     if gap.n == 0:
         return f"No match has both a forecast from {name} and a price from {benchmark}."
-    matches = f"{gap.n:,} {'match' if gap.n == 1 else 'matches'}"
+    matches = count(gap.n, "match")
     if gap.n < FEWEST_FOR_A_VERDICT:
         return f"With {matches}, it is too early to tell {name} from {benchmark}."
     if max(abs(gap.low), abs(gap.high)) < _NEGLIGIBLE:

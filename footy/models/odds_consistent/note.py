@@ -5,6 +5,7 @@ import numpy as np
 from footy.evidence import Evidence
 from footy.models.odds_consistent.news import Item, News
 from footy.models.tournament_odds import Books
+from footy.words import count
 
 
 def describe(evidence: Evidence, news: News, books: Books | None) -> str:
@@ -13,9 +14,9 @@ def describe(evidence: Evidence, news: News, books: Books | None) -> str:
     results = sum(item.is_result for item in own)
     earlier = sum(item.is_result for item in news.items) - results
     odds = [f"the winner odds of {books.taken_at.day} {books.taken_at:%B %Y}"] if books else []
-    odds += [f"the match odds of {_matches(len(prices))}"] if prices else []
-    played = [f"the results of {_matches(results)}"] if results else []
-    played += [f"{_matches(earlier)} of earlier tournaments"] if earlier else []
+    odds += [f"the match odds of {count(len(prices), 'match')}"] if prices else []
+    played = [f"the results of {count(results, 'match')}"] if results else []
+    played += [f"{count(earlier, 'match')} of earlier tournaments"] if earlier else []
     if not odds:
         if not played:
             return "There are no odds or results to go on, so the teams are taken as equal."
@@ -36,10 +37,6 @@ def _link_all(prices: list[Item], teams: int) -> bool:
     return bool(
         np.linalg.matrix_rank([each[p.fixture.home] - each[p.fixture.away] for p in prices]) == teams - 1
     )
-
-
-def _matches(count: int) -> str:
-    return f"{count:,} {'match' if count == 1 else 'matches'}"
 
 
 def _listed(parts: list[str]) -> str:
