@@ -12,7 +12,9 @@ import pandas as pd
 from footy.competitions import Catalogue
 from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence
 from footy.outlook import Outlook
-from footy.simulation.simulate import Given, simulate
+from footy.seasons import first_year
+from footy.simulation.given import Given
+from footy.simulation.simulate import simulate
 
 WORK = {"premier-league": "2026-27", "la-liga": "2026-27", "world-cup": "2026"}
 RUNS = 1_000_000
@@ -26,10 +28,11 @@ def unplayed(slug: str, season: str) -> tuple[Evidence, Outlook]:
     assert edition.format
     count, groups = edition.format.teams, edition.format.groups
     names = [*edition.hosts, *(f"Team {number:02d}" for number in range(count))][:count]
-    group_of = {name: ascii_uppercase[index % groups] * (groups > 1) for index, name in enumerate(names)}
+    letters = ascii_uppercase if groups > 1 else [""]
+    group_of = {name: letters[index % groups] for index, name in enumerate(names)}
     columns = ["match_id", "competition", "season", "stage", "home", "away", "ground", *RESULT_COLUMNS]
     history = pd.DataFrame(columns=columns + ODDS_COLUMNS).assign(date=pd.to_datetime([]))
-    today = edition.starts or dt.date(int(season[:4]), 8, 1)
+    today = edition.starts or dt.date(first_year(season), 8, 1)
     evidence = Evidence(competition, season, dict(sorted(group_of.items())), history, history, history, today)
     strength, pace = np.random.default_rng(0).normal(0, [[0.22], [0.05]], (2, count))
     edge, level = strength[:, None] - strength, 1.3 * np.exp(pace[:, None] + pace)
@@ -44,7 +47,7 @@ def baseline_runs_per_cpu_second() -> float:
     """Twenty teams, 380 Poisson scorelines, and a ranking by points, goal difference and goals."""
     teams, seasons, random = 20, 20_000, np.random.default_rng(0)
     hosts, visitors = np.array([(i, j) for i in range(teams) for j in range(teams) if i != j]).T
-    hosting, visiting = np.identity(teams, np.float32)[[hosts, visitors],]
+    hosting, visiting = np.identity(teams, np.float32)[np.array([hosts, visitors])]
     rating = random.normal(0, 0.22, teams)
     ratio = np.exp(rating[hosts] - rating[visitors])
 

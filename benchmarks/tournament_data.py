@@ -3,7 +3,6 @@
 import datetime as dt
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,10 +49,10 @@ class Quote(NamedTuple):
     prices: list[float]  # home, draw (NaN to qualify), away
 
 
-def import_edition(workspace: Workspace, tournaments: Path, name: str, leave_out: Iterable[str] = ()) -> None:
+def import_edition(workspace: Workspace, tournaments: Path, name: str) -> None:
     """Results, and the pre-tournament odds that `footy import` reads as they are."""
     for file, market in _IMPORTABLE.items():
-        if (path := tournaments / name / file).exists() and file not in leave_out:
+        if (path := tournaments / name / file).exists():
             import_files(workspace, [path], *EDITIONS[name], market=market)  # type: ignore[arg-type]
     workspace.store.publish()
 
@@ -150,22 +149,11 @@ def _espn_quotes(table: pd.DataFrame, matches: pd.DataFrame) -> list[Quote]:
 def _merge(workspace: Workspace, name: str, quotes: list[Quote], taken_at: dt.datetime | None) -> None:
     """Prices with no time are closing prices."""
     listings = [Listing(*EDITIONS[name], quote.home, quote.away, quote.day) for quote in quotes]
-    prices = price_frame(
-        [
-            (
-                row,
-                "Bookmaker",
-                "to-qualify" if np.isnan(x) else "1x2",
-                None,
-                not taken_at,
-                taken_at,
-                one,
-                x,
-                two,
-            )
-            for row, (*_, (one, x, two)) in enumerate(quotes)
-        ]
-    )
+    rows = []
+    for listing, quote in enumerate(quotes):
+        market = "to-qualify" if np.isnan(quote.prices[1]) else "1x2"
+        rows.append((listing, "Bookmaker", market, None, not taken_at, taken_at, *quote.prices))
+    batch = Batch("odds-tables", listings, price_frame(rows))
     with workspace.store.writing() as connection:
-        merge(connection, [Batch("odds-tables", listings, prices)], workspace.catalogue, workspace.now())
+        merge(connection, [batch], workspace.catalogue, workspace.now())
     workspace.store.publish()

@@ -65,7 +65,7 @@ def replay(workspace: Workspace, slug: str, season: str) -> None:
         rows.append(
             {"day": day, "n": len(scored), **losses, "favourite": title.idxmax(), "title": title.max()}
         )
-    show(f"{whole.competition.name} {season}, day by day (summed log loss)", pd.DataFrame(rows))
+    show(f"{whole.name}, day by day (summed log loss)", pd.DataFrame(rows))
     scored = pd.concat(days)
     print(verdict(paired_gap(scored["log_loss"], scored["market_log_loss"]), DEFAULT))
     print(
@@ -75,8 +75,8 @@ def replay(workspace: Workspace, slug: str, season: str) -> None:
 
 def against_the_market(scored: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """Group and knockout matches are kept apart, so that the two models' rows cover the same matches."""
-    part = np.where(scored["stage"].isin(TABLE_STAGES), "table stage", "knockout")
-    for (slug, season), edition in scored.assign(part=part).groupby(["competition", "season"], sort=False):
+    scored = scored.assign(part=np.where(scored["stage"].isin(TABLE_STAGES), "table stage", "knockout"))
+    for (slug, season), edition in scored.groupby(["competition", "season"], sort=False):
         whole = edition[(edition["market"] == "1x2") & (edition["model"] == DEFAULT)].assign(part="all")
         for (market, part, model), rows in pd.concat([whole, edition]).groupby(["market", "part", "model"]):
             names = {"edition": f"{slug} {season}", "market": market, "matches": part, "model": model}

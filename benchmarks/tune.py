@@ -1,6 +1,6 @@
 """Fit the settings of odds-ratings and bradley-terry, on seasons before 2023-24 only.
 
-    python benchmarks/tune.py [market] [results] [bradley-terry]
+    python -m benchmarks.tune [market] [results] [bradley-terry]
 
 It reads the store in FOOTY_HOME, starts from the settings in the code, and prints better ones.
 Most are fitted to closing prices, which are far less noisy than results. Those that lean away from
@@ -9,22 +9,25 @@ the market can only be fitted to results.
 
 import datetime as dt
 import sys
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS
+from benchmarks.leagues import SEVEN
+from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence
 from footy.models import bradley_terry
-from footy.models.divisions import read_campaign, read_divisions
+from footy.models.divisions import Division, read_campaign, read_divisions
 from footy.models.goals import outcome_chances
 from footy.models.odds_ratings.seasons import prepare, rate
-from footy.models.odds_ratings.settings import TUNED
+from footy.models.odds_ratings.settings import TUNED, Settings
+from footy.outlook import Floats
 from footy.scoring.margins import remove_margin
 from footy.store.evidence import load_evidence
 from footy.workspace import Workspace
 
-LEAGUES = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
 WARM_UP, FIRST, RECENT, LAST = "2009-10", "2012-13", "2018-19", "2022-23"
+AFTER_THE_LAST = dt.date(2023, 7, 1)
 STEPS, NUDGE = 3, 1e-5
 EARLY = [column for column in ODDS_COLUMNS if column.startswith("early")]
 SHOTS = [column for column in RESULT_COLUMNS if "shots" in column]
@@ -32,17 +35,18 @@ SHOTS = [column for column in RESULT_COLUMNS if "shots" in column]
 HELD = ["reading.play_noise", "horizon."]
 LEANS = ["supremacy.lean_turnover", "supremacy.news_lean", "supremacy.luck_lean"]  # the first turns all off
 
+Values = dict[str, float]  # settings by name, such as "summer.pace_kept"
 
-def load_leagues():
+
+def load_leagues() -> list[Evidence]:
     workspace = Workspace()
     with workspace.store.reading() as connection:
         return [
-            load_evidence(connection, workspace.catalogue.get(code), LAST, dt.date(2023, 7, 1))
-            for code in LEAGUES
+            load_evidence(connection, workspace.catalogue.get(code), LAST, AFTER_THE_LAST) for code in SEVEN
         ]
 
 
-def flatten(settings):
+def flatten(settings: Settings) -> Values:
     return {
         f"{group}.{name}": value
         for group, part in settings._asdict().items()
@@ -50,25 +54,27 @@ def flatten(settings):
     }
 
 
-def nest(values):
-    return TUNED._make(
+def nest(values: Values) -> Settings:
+    return Settings._make(
         part._make(float(values[f"{group}.{name}"]) for name in part._fields)
         for group, part in TUNED._asdict().items()
     )
 
 
-def closing_chances(division):
+def closing_chances(division: Division) -> Floats:
     return remove_margin(
         np.column_stack([division.figures[f"close_{side}"] for side in ("home", "draw", "away")])
     )
 
 
-def fit(forecast, values, names, target, weight):
+def fit(
+    forecast: Callable[[Values], Floats], values: Values, names: list[str], target: Floats, weight: Floats
+) -> Values:
     """Minimise the weighted cross-entropy of forecast(values) by damped Fisher scoring."""
     used = np.isfinite(target).all(axis=1) & (weight > 0)
     target, weight = target[used], weight[used, None] / weight[used].sum()
 
-    def loss(chances):
+    def loss(chances: Floats) -> float:
         return (weight * target * np.log(target.clip(1e-9) / chances)).sum()
 
     chances = forecast(values)[used]
@@ -93,13 +99,13 @@ def fit(forecast, values, names, target, weight):
     return values
 
 
-def without(division, columns):
+def without(division: Division, columns: list[str]) -> Division:
     return replace(
         division, figures={**division.figures, **dict.fromkeys(columns, np.full(len(division.day), np.nan))}
     )
 
 
-def situations(leagues):
+def situations(leagues: list[Evidence]) -> Iterator[tuple[float, list[Division], list[str]]]:
     """(weight, divisions, withheld columns): whole pools, divisions alone with more or less data."""
     for evidence in {evidence.competition.pool: evidence for evidence in leagues}.values():
         pool = read_divisions(evidence.history[evidence.history["season"] >= WARM_UP])
@@ -108,12 +114,12 @@ def situations(leagues):
         yield from [(0.1, top, ODDS_COLUMNS), (0.05, top, ODDS_COLUMNS + SHOTS)]
 
 
-def emphasis(division):
+def emphasis(division: Division) -> Floats:
     weight = (division.season >= FIRST) * (2 if division.season >= RECENT else 1) / division.tier
     return np.full(len(division.day), weight)
 
 
-def tune_odds_ratings(leagues, stages):
+def tune_odds_ratings(leagues: list[Evidence], stages: list[str]) -> None:
     runs = list(situations(leagues))
     prepared = [
         prepare([without(division, hidden) for division in divisions]) for _, divisions, hidden in runs
@@ -121,7 +127,7 @@ def tune_odds_ratings(leagues, stages):
     divisions = [division for _, run, _ in runs for division in run]
     weight = np.concatenate([share * emphasis(division) for share, run, _ in runs for division in run])
 
-    def forecast(values):
+    def forecast(values: Values) -> Floats:
         goals = [ratings.match_goals for seasons in prepared for ratings in rate(seasons, nest(values))]
         return outcome_chances(*np.concatenate(goals).T)
 
@@ -134,7 +140,7 @@ def tune_odds_ratings(leagues, stages):
         fit(forecast, values, LEANS, np.concatenate([division.results for division in divisions]), weight)
 
 
-def tune_bradley_terry(leagues):
+def tune_bradley_terry(leagues: list[Evidence]) -> None:
     campaigns = [
         read_campaign(evidence, season, bradley_terry.REACH)
         for evidence in leagues
@@ -142,7 +148,7 @@ def tune_bradley_terry(leagues):
         if season >= RECENT
     ]
 
-    def forecast(values):
+    def forecast(values: Values) -> Floats:
         return np.concatenate(
             [bradley_terry.match_chances(c, bradley_terry.Settings(**values)) for c in campaigns]
         )
@@ -152,9 +158,13 @@ def tune_bradley_terry(leagues):
     fit(forecast, values, list(values), target, np.ones(len(target)))
 
 
-if __name__ == "__main__":
+def main() -> None:
     stages, leagues = sys.argv[1:] or ["market", "results", "bradley-terry"], load_leagues()
     if {"market", "results"} & set(stages):
         tune_odds_ratings(leagues, stages)
     if "bradley-terry" in stages:
         tune_bradley_terry(leagues)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,80 +1,89 @@
 """Fit how odds-ratings looks ahead to a season's end, on seasons before 2023-24 only.
 
-    python benchmarks/tune_horizon.py
+    python -m benchmarks.tune_horizon
 
 It reads the store in FOOTY_HOME and minimises the ranked probability score of simulated final points,
 forecast before the season, after five rounds and at halfway.
 """
 
-import datetime as dt
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
 
-from footy.models.divisions import day_number, read_current_campaign
+from benchmarks.leagues import SEVEN
+from benchmarks.tune import AFTER_THE_LAST
+from footy.evidence import Evidence
+from footy.models.divisions import read_current_campaign
 from footy.models.odds_ratings.model import REACH, look_ahead, rate_campaign
+from footy.models.odds_ratings.seasons import Ratings
 from footy.models.odds_ratings.settings import TUNED, Horizon
+from footy.scoring.seasons import table_by_team
+from footy.seasons import label
 from footy.simulation.simulate import simulate
-from footy.simulation.table import standings
 from footy.store.evidence import load_evidence
 from footy.workspace import Workspace
 
-LEAGUES = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
-SEASONS = [f"{year}-{year % 100 + 1}" for year in range(2013, 2023) if year != 2019]  # 2019-20 stopped early
+SEASONS = [label(year, split_year=True) for year in range(2013, 2023) if year != 2019]  # it stopped early
 RUNS = 2000
+FIRST_STEPS = Horizon(level_kept=-0.05, form_kept=0.5, spread=-0.2, drift=0.005)
+MOST_TRIALS = 50
 
 
-def points_won(evidence):
-    table = standings(evidence).set_index("team").loc[list(evidence.teams)]
-    return (table["points"] - table["adjustment"]).to_numpy(), table["points"].to_numpy()
+class Case(NamedTuple):
+    moment: str
+    known: Evidence
+    ratings: Ratings
+    final_points: np.ndarray  # with only the deductions that were known
 
 
-def cases():
-    """(moment, evidence known then, its ratings, final points with the deductions known then)."""
+def cases() -> Iterator[Case]:
     workspace = Workspace()
-    for code in LEAGUES:
-        for season in SEASONS:
-            with workspace.store.reading() as connection:
-                evidence = load_evidence(
-                    connection, workspace.catalogue.get(code), season, dt.date(2023, 7, 1)
-                )
-            days, (final, _) = evidence.matches["date"].dt.date.tolist(), points_won(evidence)
-            for moment, match in enumerate([0, 5 * len(evidence.teams) // 2, len(days) // 2]):
-                known = evidence.as_of(days[match])
-                won, shown = points_won(known)
-                ratings = rate_campaign(known, read_current_campaign(known, REACH))
-                yield moment, known, ratings, final + shown - won
+    with workspace.store.reading() as connection:
+        for league in map(workspace.catalogue.get, SEVEN):
+            for season in SEASONS:
+                yield from _cases_of(load_evidence(connection, league, season, AFTER_THE_LAST))
 
 
-def score(horizon, all_cases):
-    """By moment: the mean ranked probability score, and the share of teams inside the 80% interval."""
-    rows = []
-    for moment, known, ratings, final in all_cases:
-        outlook = look_ahead(
-            ratings, len(known.teams), day_number(known.today), TUNED._replace(horizon=horizon)
+def _cases_of(evidence: Evidence) -> Iterator[Case]:
+    days, final = evidence.matches["date"].dt.date.tolist(), table_by_team(evidence)
+    moments = {"before": 0, "five rounds": 5 * len(evidence.teams) // 2, "halfway": len(days) // 2}
+    for moment, match in moments.items():
+        known = evidence.as_of(days[match])
+        points = final["points"] - final["adjustment"] + table_by_team(known)["adjustment"]
+        yield Case(
+            moment, known, rate_campaign(known, read_current_campaign(known, REACH)), points.to_numpy()
         )
+
+
+def score(horizon: Horizon, all_cases: list[Case]) -> pd.DataFrame:
+    """By moment: the mean ranked probability score, and the share of teams inside the 80% interval."""
+    scores = []
+    for moment, known, ratings, final in all_cases:
+        outlook = look_ahead(ratings, known, TUNED._replace(horizon=horizon))
         simulation = simulate(known, outlook, runs=RUNS, threads=1)
         below = simulation.points.cumsum(axis=1)
         points = simulation.lowest_points + np.arange(below.shape[1])
         error = ((below - (points >= final[:, None])) ** 2).sum(axis=1)
-        low, high = (points[(below >= share).argmax(axis=1)] for share in (0.1, 0.9))
-        rows += zip([moment] * len(final), error, (low <= final) & (final <= high), strict=True)
-    table = np.array(rows)
-    return np.array([table[table[:, 0] == moment, 1:].mean(axis=0) for moment in range(3)])
+        covered = (simulation.points_percentile(10) <= final) & (final <= simulation.points_percentile(90))
+        scores.append(pd.DataFrame({"moment": moment, "score": error, "covered": covered}))
+    return pd.concat(scores).groupby("moment", sort=False).mean()
 
 
-if __name__ == "__main__":
-    all_cases = list(cases())
-    start = np.array(TUNED.horizon)
+def main() -> None:
+    all_cases, start = list(cases()), np.array(TUNED.horizon)
     best = minimize(
-        lambda values: score(Horizon(*np.abs(values)), all_cases)[:, 0].mean(),
+        lambda values: score(Horizon(*np.abs(values)), all_cases)["score"].mean(),
         start,
         method="Nelder-Mead",
-        options={
-            "maxfev": 50,
-            "initial_simplex": start + np.vstack([np.zeros(4), np.diag([-0.05, 0.5, -0.2, 0.005])]),
-        },
+        options={"maxfev": MOST_TRIALS, "initial_simplex": [start, *(start + np.diag(FIRST_STEPS))]},
     )
     horizon = Horizon(*np.abs(best.x))
     print(*(f"horizon.{name} = {value:.3g}" for name, value in horizon._asdict().items()), sep="\n")
-    print("score and coverage, by moment:", score(horizon, all_cases).round(3).tolist())
+    print(score(horizon, all_cases).round(3))
+
+
+if __name__ == "__main__":
+    main()

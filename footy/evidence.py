@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from footy.competitions import Competition
+from footy.competitions import Competition, Edition
 from footy.stages import STAGES, TABLE_STAGES
 
 # Floats, NaN until the match is finished. Goals are after 90 minutes; `_et` is the total after extra time.
@@ -67,6 +67,15 @@ class Evidence:
     cut_off: dt.date | None = None
 
     @property
+    def edition(self) -> Edition:
+        return self.competition.edition(self.season)
+
+    @property
+    def name(self) -> str:
+        """Such as "Premier League 2025-26"."""
+        return f"{self.competition.name} {self.season}"
+
+    @property
     def teams(self) -> tuple[str, ...]:
         return tuple(self.groups)
 
@@ -85,9 +94,9 @@ class Evidence:
         later = history["date"] >= pd.Timestamp(day)
         history.loc[later, RESULT_COLUMNS + ODDS_COLUMNS] = np.nan
         history.loc[later, "finished"] = False
-        edition = self._in_edition(history)
-        hidden = _undecided(history, edition) | self._undrawn(history, edition, pd.Timestamp(day))
-        history = history[(edition & ~hidden) | (~edition & ~later)]
+        own = self._in_edition(history)
+        hidden = _undecided(history, own) | self._undrawn(history, own, pd.Timestamp(day))
+        history = history[(own & ~hidden) | (~own & ~later)]
         midnight = self.midnight(day)
         known = self.prices["taken_at"].lt(midnight) & self.prices["match_id"].isin(history["match_id"])
         return replace(
@@ -102,24 +111,24 @@ class Evidence:
 
     def midnight(self, day: dt.date) -> pd.Timestamp:
         """When `day` began where the edition is played."""
-        zone = ZoneInfo(self.competition.edition(self.season).timezone)
+        zone = ZoneInfo(self.edition.timezone)
         return pd.Timestamp(dt.datetime.combine(day, dt.time(), zone).astimezone(dt.UTC))
 
     def _in_edition(self, history: pd.DataFrame) -> pd.Series:
         return (history["competition"] == self.competition.slug) & (history["season"] == self.season)
 
-    def _undrawn(self, history: pd.DataFrame, edition: pd.Series, day: pd.Timestamp) -> pd.Series:
+    def _undrawn(self, history: pd.DataFrame, own: pd.Series, day: pd.Timestamp) -> pd.Series:
         """Pairings of a round that has not begun, while its draw may still be to come."""
-        rules = self.competition.edition(self.season).format
-        stages, dates = history.loc[edition, "stage"], history.loc[edition, "date"]
+        rules = self.edition.format
+        stages, dates = history.loc[own, "stage"], history.loc[own, "date"]
         just_played = dates.between(day - _WAIT_FOR_A_DRAW, day, inclusive="left").any()
         waiting = set(rules.drawn_rounds if rules and just_played else ()) - set(stages[dates <= day])
         return history["stage"].isin(waiting)
 
 
-def _undecided(history: pd.DataFrame, edition: pd.Series) -> pd.Series:
+def _undecided(history: pd.DataFrame, own: pd.Series) -> pd.Series:
     """Knockout pairings that would give away the results of an earlier stage."""
     order = {stage: 0 if stage in TABLE_STAGES else place for place, stage in enumerate(STAGES)}
     order["third-place"] = order["final"]
     depth = history["stage"].map(order)
-    return (depth > depth[edition & ~history["finished"]].min()) & ~history["finished"]
+    return (depth > depth[own & ~history["finished"]].min()) & ~history["finished"]

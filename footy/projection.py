@@ -3,7 +3,6 @@
 import datetime as dt
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from footy.outlook import Outlook
@@ -25,8 +24,7 @@ class Projection:
             {"team": self.teams, "strength": self.outlook.strength, "strength_sd": self.outlook.strength_sd}
         )
         if self.simulation:
-            chances, lowest = self.simulation.points, self.simulation.lowest_points
-            frame["expected_points"] = lowest + chances @ np.arange(chances.shape[1])
-            for percentile in (10, 90):
-                frame[f"points_p{percentile}"] = lowest + (chances.cumsum(1) < percentile / 100).sum(1)
+            frame["expected_points"] = self.simulation.expected_points
+            frame["points_p10"] = self.simulation.points_percentile(10)
+            frame["points_p90"] = self.simulation.points_percentile(90)
         return frame

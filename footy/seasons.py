@@ -23,5 +23,9 @@ def first_year(season: str) -> int:
     return int(season[:4])
 
 
+def is_split_year(season: str) -> bool:
+    return "-" in season
+
+
 def shifted(season: str, years: int) -> str:
-    return label(first_year(season) + years, split_year="-" in season)
+    return label(first_year(season) + years, split_year=is_split_year(season))

@@ -29,14 +29,14 @@ class Workspace:
     def today(self, competition: Competition) -> dt.date:
         """The date where the competition is being played."""
         now = self.now()
-        rules = competition.edition(competition.season_on(now.date()))
-        return now.astimezone(ZoneInfo(rules.timezone)).date()
+        edition = competition.edition(competition.season_on(now.date()))
+        return now.astimezone(ZoneInfo(edition.timezone)).date()
 
 
 def season_of(competition: Competition, text: str) -> str:
     """A season as someone typed it, checked against how the competition names its own."""
     season = seasons.parse(text)
-    if ("-" in season) != competition.split_year:
+    if seasons.is_split_year(season) != competition.split_year:
         example = seasons.label(seasons.first_year(season), split_year=competition.split_year)
         raise InputError(f"Seasons of {competition.name} are written like {example}, not {season}.")
     return season

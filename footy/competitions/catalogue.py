@@ -37,9 +37,7 @@ class Catalogue:
             return self._load(slug)
         if found := self.by_code("football_data", slug):
             return found
-        for own in self._own_files:
-            if str(_built_in(own).get("sources", {}).get("football_data")).lower() == slug:
-                self._load(own)  # its fault is why the code was not found
+        self._raise_fault_behind(slug)
         close = difflib.get_close_matches(slug, self._slugs) or [s for s in self._slugs if slug and slug in s]
         hint = f"Did you mean {' or '.join(close[:3])}?" if close else "`footy competitions` lists them."
         raise InputError(f"There is no competition called {name!r}. {hint}")
@@ -77,6 +75,12 @@ class Catalogue:
     def _slugs(self) -> list[str]:
         with_formats = {path.stem for path in _BUILT_IN.glob("*.toml") if path != _WITHOUT_FORMATS}
         return sorted({*with_formats, *_read_built_in(_WITHOUT_FORMATS), *self._own_files})
+
+    def _raise_fault_behind(self, code: str) -> None:
+        """A built-in's code is not found while the home file that extends it is faulty."""
+        for slug in self._own_files:
+            if str(_built_in(slug).get("sources", {}).get("football_data")).lower() == code:
+                self._load(slug)
 
     def _try(self, slug: str) -> Competition | InputError:
         try:

@@ -112,7 +112,7 @@ class Edition:
 
     def ground(self, home: str, away: str, venue: str | None, stage: str | None) -> Literal[1, 0, -1]:
         """1 if the first-named side has home advantage, -1 if the second has, and 0 if neither."""
-        if not (self.format.is_neutral(stage) if self.format else self.hosts or self.pool == "international"):
+        if not self._is_neutral(stage):
             return 1
         at_home = {self.team_key(host) for host in self._hosts_at(venue, stage)}
         first, second = self.team_key(home) in at_home, self.team_key(away) in at_home
@@ -121,6 +121,11 @@ class Edition:
     def hosts_of_tie(self, stage: Stage, tie: int) -> Iterable[str]:
         """Who would be at home in a tie of the bracket that has no fixture yet."""
         return [self.tie_hosts[stage][tie]] if stage in self.tie_hosts else self._hosts_at(None, stage)
+
+    def _is_neutral(self, stage: str | None) -> bool:
+        if self.format:
+            return self.format.is_neutral(stage)
+        return bool(self.hosts) or self.pool == "international"
 
     def _hosts_at(self, venue: str | None, stage: str | None) -> Iterable[str]:
         if isinstance(venue, str) and venue and self.venues:
@@ -198,7 +203,7 @@ class Competition(Section):
         layers = [self.format, *self.changes] if self.format else []
         named = {*self.seasons, *(s for rules in layers for s in (rules.first, rules.until) if s)}
         named |= {r.season for r in (*self.deductions, *self.awards, *self.winners) if r.season}
-        if odd := [season for season in named if ("-" in season) != self.split_year]:
+        if odd := [season for season in named if seasons.is_split_year(season) != self.split_year]:
             raise ValueError(
                 f"split_year: is {str(self.split_year).lower()}, which does not fit season {min(odd)}"
             )
@@ -207,9 +212,8 @@ class Competition(Section):
             try:
                 edition = self.edition(season)
             except ValidationError as error:
-                raise ValueError(
-                    describe(error, "format") + (f" (in {season})" if self.changes else "")
-                ) from None
+                when = f" (in {season})" if self.changes else ""
+                raise ValueError(describe(error, "format") + when) from None
             _check_tie_hosts(edition, season)
 
     def _in_season(self, rulings: tuple[_Ruling, ...], season: str) -> tuple[_Ruling, ...]:

@@ -32,7 +32,7 @@ def _timezone(name: str) -> str:
     return name
 
 
-def read_places(written: object) -> object:
+def _read_places(written: object) -> object:
     """`16`, `"18-20"` and `"9/10"` as lists of places."""
     if isinstance(written, list | tuple):
         return written
@@ -45,4 +45,4 @@ Season = Annotated[str, BeforeValidator(_season)]
 Timezone = Annotated[str, AfterValidator(_timezone)]
 Name = Annotated[str, Field(min_length=1, max_length=100)]
 Place = Annotated[int, Field(ge=1, le=MOST_TEAMS)]
-Places = Annotated[tuple[Place, ...], BeforeValidator(read_places), Field(min_length=1)]
+Places = Annotated[tuple[Place, ...], BeforeValidator(_read_places), Field(min_length=1)]

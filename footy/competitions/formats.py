@@ -249,4 +249,4 @@ class Format(Section):
             raise ValueError(f"best-placed teams need at most {_MOST_GROUPS_WITH_BEST_PLACED} groups")
         if self.allocation and not self.best_placed:
             raise ValueError("there is an allocation, but no tie takes a best-placed team")
-        _ = self.best_placed
+        _ = self.best_placed  # working it out checks the allocation

@@ -1,4 +1,20 @@
-"""The models, by name. Each is a module, imported only when it is asked for."""
+"""The models, by name. Each is a module that answers the two calls of `Model`, imported when asked for.
+
+    for leagues          odds_ratings, bradley_terry, shrinkage
+    for tournaments      odds_consistent, two_regressions
+
+The other modules serve them:
+
+    goals                expected goals to scorelines and results, and back
+    davidson             log-strengths to results
+    match_chances        a match or a tie, worked out as the simulator would play it
+    divisions            a league's seasons as arrays
+    anchored_shrinkage   the sharper variant in the shrinkage report
+    tournament_odds      the prices that a tournament starts from
+    ties                 the legs of knockout ties, and who went through
+
+docs/models.md and docs/tournament-models.md give the methods and their sources.
+"""
 
 import datetime as dt
 from importlib import import_module

@@ -14,7 +14,7 @@ _PENALTY = 1.0  # on each weight, so that a short history stays near the league'
 
 @dataclass(frozen=True)
 class Anchors:
-    """A regression of a season's points per game on the last season's, or on having come up or down."""
+    """A ridge regression of a season's points per game on the last season's, or on having come up or down."""
 
     weights: Floats
     prior: Prior  # whose var_true is what the regression leaves unexplained
@@ -23,9 +23,6 @@ class Anchors:
         """Each team's expected points per game before a ball is kicked."""
         return self.prior.mean_ppg + _last_season(campaign, self.prior.mean_ppg) @ self.weights
 
-    def estimate(self, levels: Floats, points: Floats, played: Floats | int) -> Floats:
-        return (points + self.prior.prior_games * levels) / (played + self.prior.prior_games)
-
 
 def measure_anchors(campaigns: Sequence[Campaign], prior: Prior) -> Anchors:
     points = np.concatenate([campaign.current.points for campaign in campaigns])
@@ -33,9 +30,8 @@ def measure_anchors(campaigns: Sequence[Campaign], prior: Prior) -> Anchors:
     whole = played >= FEWEST_MATCHES
     known = np.vstack([_last_season(campaign, prior.mean_ppg) for campaign in campaigns])[whole]
     gaps = points[whole] / played[whole] - prior.mean_ppg
-    weights = np.linalg.solve(known.T @ known + _PENALTY * np.eye(known.shape[1]), known.T @ gaps).astype(
-        float
-    )
+    precision = known.T @ known + _PENALTY * np.eye(known.shape[1])
+    weights = np.linalg.solve(precision, known.T @ gaps).astype(float)
     informed = known.any(axis=1)
     if not informed.any():
         return Anchors(weights, prior)
@@ -46,10 +42,10 @@ def measure_anchors(campaigns: Sequence[Campaign], prior: Prior) -> Anchors:
 def _last_season(campaign: Campaign, mean_ppg: float) -> Floats:
     """[team, 3]: last season's gap from the mean if it stayed, and whether it came up, or down."""
     gaps: dict[str, float] = {}
-    for last in campaign.own_earlier[-1:]:
-        gaps = dict(
-            zip(last.teams, (last.points - mean_ppg * last.played) / last.played.clip(min=1), strict=True)
-        )
+    if campaign.own_earlier:
+        last = campaign.own_earlier[-1]
+        gap = (last.points - mean_ppg * last.played) / last.played.clip(min=1)
+        gaps = dict(zip(last.teams, gap, strict=True))
     origin = origins(campaign)
     return np.column_stack(
         [

@@ -1,7 +1,11 @@
 """Bradley-Terry with draws, fitted to wins, draws and losses by penalised maximum likelihood.
 
 Older results count for less. The penalty is a normal prior on each log-strength, with the spread that the
-league's earlier seasons show, so that unbeaten and new teams get finite strengths.
+league's earlier seasons show, so that unbeaten and new teams get finite strengths. The fit maximises
+
+    sum over matches of 2^(-age / half_life) log P(result) - sum over parameters of ((x - mean) / sd)² / 2
+
+with the P of `davidson`, which extends Bradley and Terry (1952).
 """
 
 import datetime as dt

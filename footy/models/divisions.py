@@ -110,7 +110,7 @@ def day_number(day: dt.date) -> int:
 
 def read_current_campaign(evidence: Evidence, reach: Reach) -> Campaign:
     if not evidence.teams:
-        raise CannotForecast(f"No team of {evidence.competition.name} {evidence.season} is known yet.")
+        raise CannotForecast(f"No team of {evidence.name} is known yet.")
     return read_campaign(evidence, evidence.season, reach)
 
 
@@ -126,7 +126,8 @@ def read_campaign(evidence: Evidence, season: str, reach: Reach) -> Campaign:
     current = _Rows(history[own & (age == 0)]).division(league.slug, season, league.tier, entrants)
     past = history[(age > 0) & ((own & (age <= reach.own)) | (neighbour & (age <= reach.neighbours)))]
     # A late match of an earlier season must not inform a match that was played before it.
-    past = past[past["finished"].to_numpy(dtype=bool) & (_days(past) < current.day.min(initial=2**40))]
+    opening_day = current.day.min(initial=day_number(dt.date.max))
+    past = past[past["finished"].to_numpy(dtype=bool) & (_days(past) < opening_day)]
     return Campaign(current, read_divisions(past))
 
 
@@ -176,8 +177,8 @@ def origins(campaign: Campaign) -> Ints:
         for division in own:
             ahead = division.points > np.median(division.points)
             found |= zip(division.teams, np.where(ahead, Origin.ABOVE, Origin.BELOW), strict=True)
+    by_tier = {-1: Origin.ABOVE, 0: Origin.STAYED, 1: Origin.BELOW}
     for division in recent:
-        by_tier = {-1: Origin.ABOVE, 0: Origin.STAYED, 1: Origin.BELOW}
         found |= dict.fromkeys(division.teams, by_tier[np.sign(division.tier - current.tier)])
     return np.array([found.get(team, Origin.BELOW) for team in current.teams], dtype=np.int64)
 

@@ -16,6 +16,7 @@ LEAST_TOTAL, MOST_TOTAL = 0.2, 10.0
 _LEAST_CHANCE = 1e-6
 _NEWTON_STEPS = 40
 _TOLERANCE = 1e-7
+_FIRST_LOG_TOTAL, _FIRST_TILT_BY_LOG_ODDS = 1.0, 0.45  # where Newton's method starts
 
 
 def scorelines(home_xg: ArrayLike, away_xg: ArrayLike) -> Floats:
@@ -41,7 +42,7 @@ def expected_goals(chances: ArrayLike) -> Floats:
     chances = np.asarray(chances, dtype=float)
     home, draw, away = np.maximum(chances.reshape(-1, 3), _LEAST_CHANCE).T
     wanted = np.log([home / away, draw / (home + away)])
-    log_total, tilt = np.full(len(home), 1.0), 0.45 * wanted[0]
+    log_total, tilt = np.full(len(home), _FIRST_LOG_TOTAL), _FIRST_TILT_BY_LOG_ODDS * wanted[0]
     unsettled = np.arange(len(home))
     for _ in range(_NEWTON_STEPS):
         steps = _newton_step(log_total[unsettled], tilt[unsettled], wanted[:, unsettled])
@@ -50,10 +51,16 @@ def expected_goals(chances: ArrayLike) -> Floats:
         unsettled = unsettled[np.abs(steps).max(axis=0) > _TOLERANCE]
         if not len(unsettled):
             break
-    return np.stack(split_total(log_total, tilt), axis=-1).reshape(*chances.shape[:-1], 2)
+    return np.stack(_split_total(log_total, tilt), axis=-1).reshape(*chances.shape[:-1], 2)
 
 
-def split_total(log_total: Floats, tilt: Floats) -> tuple[Floats, Floats]:
+def with_supremacy(supremacy: Floats, level: float) -> tuple[Floats, Floats]:
+    """The home and away goals whose difference is `supremacy` and whose geometric mean is `level`."""
+    total = np.hypot(supremacy, 2 * level)
+    return (total + supremacy) / 2, (total - supremacy) / 2
+
+
+def _split_total(log_total: Floats, tilt: Floats) -> tuple[Floats, Floats]:
     """Home and away goals from the log of their sum and the log of their ratio."""
     total = np.exp(log_total)
     return total / (1 + np.exp(-tilt)), total / (1 + np.exp(tilt))
@@ -72,7 +79,7 @@ def _newton_step(log_total: Floats, tilt: Floats, wanted: Floats) -> Floats:
 
 def _linearised(log_total: Floats, tilt: Floats) -> tuple[Floats, Floats, Floats]:
     """The log odds of home to away and of a draw, and their slopes by log total and by tilt."""
-    home_xg, away_xg = split_total(log_total, tilt)
+    home_xg, away_xg = _split_total(log_total, tilt)
     home_goals, away_goals, moved = _poisson(home_xg), _poisson(away_xg), _moved(home_xg, away_xg)
     home, draw, away = _outcomes(home_goals, away_goals, moved)
     level = draw - 2 * moved
@@ -106,6 +113,7 @@ def _poisson(rate: Floats) -> Floats:
 
 
 def _moved(home_xg: Floats, away_xg: Floats) -> Floats:
+    """The chance that 1-0 and 0-1 each lose, and that 0-0 and 1-1 each gain."""
     return DRAW_LIFT * home_xg * away_xg * np.exp(-home_xg - away_xg)
 
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from footy.models.goals import GRID, scorelines
+from footy.models.goals import GRID, scorelines, with_supremacy
 from footy.outlook import Floats
 from footy.simulation.kernel.layout import EXTRA_TIME_SHARE
 
 _MARGINS = np.arange(1 - GRID, GRID)
 _MARGIN_OF_SCORE = np.subtract.outer(np.arange(GRID), np.arange(GRID)).ravel()[:, None] == _MARGINS
 
-# Gauss-Hermite points for the difference between the two sides' draws of strength.
-_POINTS, _WEIGHTS = np.polynomial.hermite_e.hermegauss(7)
+# Gauss-Hermite nodes for the difference between the two sides' draws of strength.
+_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(7)
 _WEIGHTS /= _WEIGHTS.sum()
 
 
@@ -21,8 +21,8 @@ def result_chances(goals: Floats, spread: float) -> Floats:
 
 def tie_chance(legs: Floats, lead: int, spread: float, *, extra_time: bool) -> float:
     """That a side goes through, from [leg to come, (its goals, its opponent's)]. Penalties are even."""
-    last = _margins(legs[-1], spread, EXTRA_TIME_SHARE * extra_time)
-    if_level = last @ (np.sign(_MARGINS) + 1) / 2
+    in_extra_time = _margins(legs[-1], spread, EXTRA_TIME_SHARE if extra_time else 0)
+    if_level = in_extra_time @ (np.sign(_MARGINS) + 1) / 2
     by_leg = [_margins(goals, spread) for goals in legs]
     aggregate = by_leg[0] if len(legs) == 1 else np.array(list(map(np.convolve, *by_leg)))
     margin = lead + np.arange(aggregate.shape[1]) - aggregate.shape[1] // 2
@@ -30,8 +30,6 @@ def tie_chance(legs: Floats, lead: int, spread: float, *, extra_time: bool) -> f
 
 
 def _margins(goals: Floats, spread: float, share: float = 1.0) -> Floats:
-    """[point, margin]. A draw of strength moves the supremacy and keeps the goals' geometric mean."""
-    supremacy = goals[0] - goals[1] + spread * _POINTS
-    total = np.hypot(supremacy, 2 * np.sqrt(goals.prod()))
-    scores = scorelines(share * (total + supremacy) / 2, share * (total - supremacy) / 2)
-    return scores.reshape(len(_POINTS), -1) @ _MARGIN_OF_SCORE
+    """[node, margin]. A draw of strength moves the supremacy and keeps the goals' geometric mean."""
+    home, away = with_supremacy(goals[0] - goals[1] + spread * _NODES, np.sqrt(goals.prod()))
+    return scorelines(share * home, share * away).reshape(len(_NODES), -1) @ _MARGIN_OF_SCORE

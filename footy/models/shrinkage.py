@@ -43,8 +43,10 @@ class Prior:
         """The share of a team's gap from the mean that is expected to last."""
         return np.divide(played, np.add(played, self.prior_games))
 
-    def estimate(self, points: ArrayLike, played: ArrayLike) -> Floats:
-        return np.add(points, self.prior_games * self.mean_ppg) / np.add(played, self.prior_games)
+    def estimate(self, points: ArrayLike, played: ArrayLike, toward: Floats | None = None) -> Floats:
+        """Points per game, shrunk toward the mean or toward each team's own level."""
+        level = self.mean_ppg if toward is None else toward
+        return np.add(points, self.prior_games * level) / np.add(played, self.prior_games)
 
     def estimate_sd(self, played: ArrayLike) -> Floats:
         return np.sqrt(self.var_true * (1 - self.kept(played)))

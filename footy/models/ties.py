@@ -44,7 +44,7 @@ def legs_to_forecast(evidence: Evidence) -> pd.DataFrame:
 
     A first leg whose return is not listed is left out, since it would be settled as if it were the whole tie.
     """
-    rules = evidence.competition.edition(evidence.season).format
+    rules = evidence.edition.format
     rounds, legs = rules.knockout if rules else (), knockout_legs(evidence.matches)
     due = legs["stage"].map({round_.stage: round_.legs for round_ in rounds}).astype(float)
     legs = legs[legs["legs"] == due.fillna(legs["legs"].clip(upper=2))]

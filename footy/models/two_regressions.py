@@ -54,7 +54,7 @@ def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
     is_tie = ~matches["stage"].isin(TABLE_STAGES).to_numpy()
     forecasts = matches[["match_id"]].assign(market=np.where(is_tie, "to-qualify", "1x2"))
     forecasts[_CHANCES] = np.where(
-        is_tie[:, None], np.column_stack([through, 0 * through, 1 - through]), result
+        is_tie[:, None], np.column_stack([through, np.zeros_like(through), 1 - through]), result
     )
     forecasts[["home_xg", "away_xg"]] = expected_goals(result)
     return forecasts[MATCH_FORECAST_COLUMNS].reset_index(drop=True)
@@ -102,6 +102,7 @@ def fit(evidence: Evidence) -> Fit:
 
 
 def _advance(home: Floats, away: Floats) -> Floats:
+    """pi_i / (pi_i + pi_j), from log-strengths."""
     return 1 / (1 + np.exp(away - home))
 
 
@@ -130,7 +131,7 @@ def _between_groups(
     )
     teams["wins_final"] = title / final
     usable = teams[teams["wins_final"] < 1]
-    cutoff = evidence.competition.edition(evidence.season).winner_cutoff or _default_cutoff(teams, usable)
+    cutoff = evidence.edition.winner_cutoff or _default_cutoff(teams, usable)
     anchors = usable[usable["price"] <= cutoff]
     if lacking := sorted(set(teams["group"]) - set(anchors["group"])):
         raise _cannot(evidence, _no_anchor(lacking[0], usable, cutoff))
@@ -168,6 +169,4 @@ def _named(group: str) -> str:
 
 
 def _cannot(evidence: Evidence, reason: str) -> CannotForecast:
-    return CannotForecast(
-        f"two-regressions cannot forecast {evidence.competition.name} {evidence.season}: {reason}"
-    )
+    return CannotForecast(f"two-regressions cannot forecast {evidence.name}: {reason}")

@@ -12,6 +12,7 @@ from footy.competitions import Competition
 from footy.errors import CannotForecast, InputError
 from footy.models import load_model, model_names
 from footy.scoring.backtest import Job, Scores, run
+from footy.scoring.seasons import summarise_seasons
 from footy.scoring.summary import calibration_tables, summarise
 from footy.store.editions import stored_editions
 from footy.store.evidence import load_editions, load_evidence
@@ -75,7 +76,7 @@ def _year(season: str | None, chosen: list[Competition]) -> int | None:
     """Competitions may label their seasons in both ways, so a range is one of first years."""
     if season is None:
         return None
-    split_year = "-" in labels.parse(season)
+    split_year = labels.is_split_year(labels.parse(season))
     labelled_so = next((c for c in chosen if c.split_year == split_year), chosen[0])
     return labels.first_year(season_of(labelled_so, season))
 
@@ -139,9 +140,5 @@ def _report(scores: Scores, shown: dict[str, list[str]], whole_seasons: bool) ->
     ]
     columns = _FIRST_COLUMNS + [name for name in scored if name not in (*_FIRST_COLUMNS, "match_id")]
     per_match = scored.loc[is_shown, columns].reset_index(drop=True)
-    seasons = None
-    if whole_seasons:
-        from footy.scoring.seasons import summarise_seasons  # loads the compiled simulator
-
-        seasons = summarise_seasons(pd.concat(scores.seasons))
+    seasons = summarise_seasons(pd.concat(scores.seasons)) if whole_seasons else None
     return Backtest(per_match, summarise(scored), calibration_tables(scored), seasons, notes)

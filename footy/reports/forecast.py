@@ -10,7 +10,6 @@ import pandas as pd
 from footy.cycle.projecting import project
 from footy.errors import InputError
 from footy.evidence import Evidence
-from footy.limits import MOST_RUNS
 from footy.models import model_names
 from footy.projection import Projection
 from footy.reports.given import read_given
@@ -18,6 +17,7 @@ from footy.reports.selection import select_evidence
 from footy.simulation.given import Given
 from footy.simulation.result import Simulation
 from footy.simulation.route import likeliest_route
+from footy.simulation.simulate import check_runs
 from footy.store.roster import Spellings
 from footy.workspace import Workspace
 
@@ -39,9 +39,9 @@ class ForecastReport:
         places = pd.DataFrame(simulation.positions).rename(columns=lambda place: f"p_position_{place + 1}")
         teams = self.projection.team_frame()
         points = ["expected_points", "points_p10", "points_p90"] if self.is_league else []
-        frame = pd.concat(
-            [teams["team"], chances, teams[[*points, "strength"]], *[places] * positions], axis=1
-        )
+        frame = pd.concat([teams["team"], chances, teams[[*points, "strength"]]], axis=1)
+        if positions:
+            frame = frame.join(places)
         mean_place = simulation.positions @ np.arange(simulation.positions.shape[1])
         progress = [] if self.is_league else [-chances.sum(axis=1), -chances["p_champion"]]
         return frame.iloc[np.lexsort([mean_place, *progress])]
@@ -51,7 +51,7 @@ class ForecastReport:
         chances = np.concatenate(list(self.simulation.chances.values()))
         error = 100 * np.sqrt(chances * (1 - chances) / runs).max()
         basis = (
-            f"{evidence.competition.name} {evidence.season} on {evidence.today}, "
+            f"{evidence.name} on {evidence.today}, "
             f"after {projection.played} matches: {projection.model}, {runs:,} runs. "
             f"Monte Carlo error: at most {error:.2f} percentage points (one standard error)."
         )
@@ -63,10 +63,8 @@ class ForecastReport:
             return ""
         favourite = self.simulation.teams[title.argmax()]
         route = likeliest_route(self.simulation, favourite)
-        steps = [
-            f"{step.opponent} ({step.stage}, {step.p_win:.0%} to win)"
-            for step in route[route["p_reach"] * route["p_opponent"] * route["p_win"] < 1].itertuples()
-        ]
+        not_yet_won = route[route["p_reach"] * route["p_opponent"] * route["p_win"] < 1]
+        steps = [f"{tie.opponent} ({tie.stage}, {tie.p_win:.0%} to win)" for tie in not_yet_won.itertuples()]
         return f"{favourite}'s most likely route to the title: {', '.join(steps)}." if steps else ""
 
 
@@ -82,8 +80,7 @@ def forecast_report(
 ) -> ForecastReport:
     """Fits and simulates now. The store is only read."""
     runs = workspace.settings.runs if runs is None else runs
-    if not 1 <= runs <= MOST_RUNS:
-        raise InputError(f"The number of runs must be between 1 and {MOST_RUNS:,}, not {runs:,}.")
+    check_runs(runs)
     if not 0 <= seed < 2**63:
         raise InputError("The seed must be a whole number from 0 to 2^63 - 1.")
     evidence = select_evidence(workspace, competition, season, as_of, with_history=True)

@@ -24,9 +24,8 @@ def pairings_report(
 ) -> pd.DataFrame:
     """One row for each pair, at a neutral ground: the result after 90 minutes, and who would win a tie."""
     evidence = select_evidence(workspace, competition, season, as_of, with_history=True)
-    outlook = load_model(model or model_names(evidence.competition)[0], evidence.competition).outlook(
-        evidence
-    )
+    model = model or model_names(evidence.competition)[0]
+    outlook = load_model(model, evidence.competition).outlook(evidence)
     teams = evidence.teams
     rows = [(teams[i], teams[j], *_chances(outlook, i, j)) for i, j in combinations(range(len(teams)), 2)]
     return pd.DataFrame(rows, columns=_COLUMNS)

@@ -64,8 +64,8 @@ def shrinkage_report(
             "Load earlier ones with `footy follow --since` or `footy import`."
         )
     anchors = measure_anchors(finished, prior)
-    careers = _Careers.of(finished, anchors)
-    rounds, leaders = _rounds(careers, prior, anchors), _leaders(careers, prior)
+    sample = _TeamSeasons.of(finished, anchors)
+    rounds, leaders = _rounds(sample, prior, anchors), _leaders(sample, prior)
     teams = pd.concat([_teams(campaign, prior, anchors) for campaign in latest], ignore_index=True)
     return ShrinkageReport(_summary(prior, anchors, rounds, leaders), rounds, leaders, teams)
 
@@ -98,7 +98,7 @@ def _is_over(division: Division, evidence: Evidence) -> bool:
 
 
 @dataclass(frozen=True)
-class _Careers:
+class _TeamSeasons:
     """One row for each team in each season."""
 
     teams: pd.DataFrame  # competition, season, team, final_position
@@ -108,7 +108,7 @@ class _Careers:
     level: Floats  # what last season said
 
     @classmethod
-    def of(cls, campaigns: Sequence[Campaign], anchors: Anchors) -> "_Careers":
+    def of(cls, campaigns: Sequence[Campaign], anchors: Anchors) -> "_TeamSeasons":
         seasons = [campaign.current for campaign in campaigns]
         played = np.concatenate([season.played for season in seasons])
         whole = played >= FEWEST_MATCHES
@@ -150,18 +150,18 @@ def _final_positions(season: Division) -> Ints:
     return 1 + (season.points > season.points[:, None]).sum(axis=1)
 
 
-def _rounds(careers: _Careers, prior: Prior, anchors: Anchors) -> pd.DataFrame:
-    rows, champion = [], careers.teams["final_position"].to_numpy() == 1
-    for after in range(1, int(np.median(careers.played)) - _FEWEST_LEFT + 1):
-        kept = careers.played >= after + _FEWEST_LEFT
-        points, later = careers.running[kept, after], careers.later_ppg(after)[kept]
+def _rounds(sample: _TeamSeasons, prior: Prior, anchors: Anchors) -> pd.DataFrame:
+    rows, champion = [], sample.teams["final_position"].to_numpy() == 1
+    for after in range(1, int(np.median(sample.played)) - _FEWEST_LEFT + 1):
+        kept = sample.played >= after + _FEWEST_LEFT
+        points, later = sample.running[kept, after], sample.later_ppg(after)[kept]
         slope, slope_sd = _slope(points / after, later)
         estimates = {
             "table": points / after,
             "shrunken": prior.estimate(points, after),
-            "sharper": anchors.estimate(careers.level[kept], points, after),
+            "sharper": anchors.prior.estimate(points, after, toward=sample.level[kept]),
         }
-        leading = careers.leading(after)
+        leading = sample.leading(after)
         rows.append(
             {"round": after, "team_seasons": kept.sum(), "predicted": prior.kept(after)}
             | _with_interval("observed", slope, slope_sd)
@@ -180,20 +180,20 @@ def _slope(early: Floats, later: Floats) -> tuple[float, float]:
     return slope, np.sqrt(np.mean((later - slope * early) ** 2) / spread)
 
 
-def _leaders(careers: _Careers, prior: Prior) -> pd.DataFrame:
-    points = careers.running[:, _LEADERS_AFTER]
-    table = careers.teams.assign(
+def _leaders(sample: _TeamSeasons, prior: Prior) -> pd.DataFrame:
+    points = sample.running[:, _LEADERS_AFTER]
+    table = sample.teams.assign(
         early_ppg=points / _LEADERS_AFTER,
         predicted_ppg=prior.estimate(points, _LEADERS_AFTER),
-        later_ppg=careers.later_ppg(_LEADERS_AFTER),
+        later_ppg=sample.later_ppg(_LEADERS_AFTER),
     )
-    return table[careers.leading(_LEADERS_AFTER)].reset_index(drop=True)
+    return table[sample.leading(_LEADERS_AFTER)].reset_index(drop=True)
 
 
 def _teams(campaign: Campaign, prior: Prior, anchors: Anchors) -> pd.DataFrame:
     season = campaign.current
     points, played = season.points, season.played
-    sharper = anchors.estimate(anchors.levels(campaign), points, played)
+    sharper = anchors.prior.estimate(points, played, toward=anchors.levels(campaign))
     table = pd.DataFrame(
         {"competition": season.competition, "season": season.season, "team": season.teams}
         | {"played": played.astype(int), "points": points.astype(int)}

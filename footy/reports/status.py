@@ -8,7 +8,7 @@ from footy.cycle.collect.status import SourceStatus, source_statuses
 from footy.service.state import ServiceState, service_state
 from footy.store.editions import stored_editions
 from footy.store.following import followed
-from footy.store.settling import HeldName, held_names
+from footy.store.held_back import HeldName, held_names
 from footy.store.work import work_done
 from footy.workspace import Workspace
 

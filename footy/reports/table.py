@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from footy.errors import InputError
+from footy.evidence import Evidence
 from footy.reports.selection import select_evidence
 from footy.simulation.matches import ruling_faults
 from footy.simulation.table import standings
@@ -25,13 +26,14 @@ def table_report(
     evidence = select_evidence(workspace, competition, season, as_of, with_history=False)
     if faults := ruling_faults(evidence):
         raise InputError(" ".join(faults))
-    if live and not as_of:
-        history = evidence.history.copy()
-        with workspace.store.reading() as connection:
-            for match_id, goals in live_scores(connection, workspace.now()).items():
-                history.loc[history["match_id"] == match_id, ["finished", "home_goals", "away_goals"]] = (
-                    True,
-                    *goals,
-                )
-        evidence = replace(evidence, history=history)
-    return standings(evidence)
+    return standings(_as_it_stands(workspace, evidence) if live and not as_of else evidence)
+
+
+def _as_it_stands(workspace: Workspace, evidence: Evidence) -> Evidence:
+    with workspace.store.reading() as connection:
+        in_play = live_scores(connection, workspace.now())
+    history = evidence.history.copy()
+    for match_id, (home, away) in in_play.items():
+        row = history["match_id"] == match_id
+        history.loc[row, ["finished", "home_goals", "away_goals"]] = True, home, away
+    return replace(evidence, history=history)

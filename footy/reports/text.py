@@ -2,7 +2,10 @@
 
 import csv
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
@@ -34,7 +37,7 @@ def _as_cell(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and value.startswith(_STARTS_A_FORMULA) else value
 
 
-def frame_rows(frame: Any) -> list[list[Any]]:
+def frame_rows(frame: "pd.DataFrame") -> list[list[Any]]:
     """A DataFrame's rows as plain Python values, with None for what is missing and days as dates."""
     days = [name for name in ("date", "as_of") if name in frame and frame[name].dtype.kind == "M"]
     plain = frame.assign(**{name: frame[name].dt.date for name in days}).astype(object)

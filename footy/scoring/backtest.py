@@ -8,6 +8,7 @@ import pandas as pd
 from footy.errors import CannotForecast
 from footy.evidence import Evidence
 from footy.models import load_model
+from footy.scoring.seasons import score_season
 from footy.scoring.settle import score_forecasts
 
 
@@ -41,8 +42,6 @@ def run(job: Job) -> Scores:
         except CannotForecast as error:
             scores.problems.append(str(error))
     if job.whole_seasons:
-        from footy.scoring.seasons import score_season  # loads the compiled simulator
-
         for edition in job.editions:
             try:
                 scores.seasons.append(score_season(job.with_history(edition), job.model))

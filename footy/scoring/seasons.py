@@ -9,7 +9,6 @@ from footy.competitions import Format
 from footy.errors import CannotForecast
 from footy.evidence import Evidence
 from footy.models import load_model
-from footy.projection import Projection
 from footy.scoring.summary import pooled
 from footy.simulation.simulate import simulate
 from footy.simulation.table import standings
@@ -20,8 +19,8 @@ _EARLY_ROUNDS = 5
 
 def score_season(evidence: Evidence, model: str) -> pd.DataFrame:
     """One row per moment and team. Points are those won on the pitch, since no model foresees a deduction."""
-    rules, final = evidence.competition.edition(evidence.season).format, _table(evidence)
-    name = f"{evidence.competition.name} {evidence.season}"
+    rules, final = evidence.edition.format, table_by_team(evidence)
+    name = evidence.name
     if evidence.competition.kind != "league" or rules is None:
         raise CannotForecast(f"Season forecasts are scored only for leagues of a known format, not {name}.")
     if final["played"].min() < rules.table_matches - 1:
@@ -64,9 +63,7 @@ def _moments(evidence: Evidence, rules: Format) -> dict[str, dt.date]:
 
 def _score_forecast(known: Evidence, model: str, rules: Format, final: pd.DataFrame) -> pd.DataFrame:
     outlook = load_model(model, known.competition).outlook(known)
-    simulation, so_far = simulate(known, outlook, runs=_RUNS), _table(known)
-    projection = Projection(model, known.today, 0, known.teams, outlook, simulation)
-    forecast = projection.team_frame().set_index("team")
+    simulation, so_far = simulate(known, outlook, runs=_RUNS), table_by_team(known)
     points = final["points"] - final["adjustment"] + so_far["adjustment"]
     to_play = (final["played"] - so_far["played"]).where(lambda matches: matches > 0)
     title, is_champion = simulation.positions[:, 0], final["position"] == 1
@@ -74,8 +71,8 @@ def _score_forecast(known: Evidence, model: str, rules: Format, final: pd.DataFr
     relegation = simulation.positions[:, np.array(down, dtype=int) - 1].sum(axis=1) if down else np.nan
     return pd.DataFrame(
         {
-            "ppg_error": (forecast["expected_points"] - points) / to_play,
-            "covered": points.between(forecast["points_p10"], forecast["points_p90"]),
+            "ppg_error": (simulation.expected_points - points) / to_play,
+            "covered": points.between(simulation.points_percentile(10), simulation.points_percentile(90)),
             "title_error": title - is_champion,
             # A champion that won in no run is taken to have won in half of one.
             "title_log_loss": np.where(is_champion, -np.log(np.maximum(title, 0.5 / _RUNS)), np.nan),
@@ -84,5 +81,6 @@ def _score_forecast(known: Evidence, model: str, rules: Format, final: pd.DataFr
     )
 
 
-def _table(evidence: Evidence) -> pd.DataFrame:
+def table_by_team(evidence: Evidence) -> pd.DataFrame:
+    """In the order of `evidence.teams`, as a simulation is."""
     return standings(evidence).set_index("team").loc[list(evidence.teams)]

@@ -61,7 +61,7 @@ def _market_chances(facts: pd.DataFrame, is_tie: np.ndarray, margin: str) -> dic
         return remove_margin(facts[[f"{phase}_{side}" for side in sides]].to_numpy(float), margin)
 
     home, away = fair("close_qualify", ("home", "away")).T
-    to_qualify = np.column_stack([home, home * 0, away])
+    to_qualify = np.column_stack([home, home * 0, away])  # the draw is NaN too where there is no price
     return {
         CLOSING: np.where(is_tie[:, None], to_qualify, fair("close", _SIDES)),
         EARLY: np.where(is_tie[:, None], np.nan, fair("early", _SIDES)),

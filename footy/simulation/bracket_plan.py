@@ -24,9 +24,8 @@ def plan_bracket(situation: Situation, outlook: Outlook, rates: Floats) -> Brack
     round_starts = np.cumsum([0, *map(len, rules.ties)], dtype=np.int32)
     source, origin = _ints(_sources(rules, round_starts)).reshape(-1, 2).T.copy()
     pots = [[n for n, slot in enumerate(rules.slots) if slot == pot] for pot in _pots(rules)]
-    pins = _ints((depth, *tie.pair) for depth, ties in enumerate(situation.rounds) for tie in ties).reshape(
-        -1, 3
-    )
+    real_ties = [(depth, *tie.pair) for depth, ties in enumerate(situation.rounds) for tie in ties]
+    pins = _ints(real_ties).reshape(-1, 3)
     settings = _settings(situation)
     distinct = list(dict.fromkeys(settings))
     drawn_venues = [
@@ -65,6 +64,7 @@ def _pots(rules: Format) -> list[Slot]:
 
 
 def _sources(rules: Format, round_starts: Ints) -> Iterable[tuple[int, int]]:
+    """Each slot's `source` and `origin`. A pot's slots take its places in turn, for the kernel to shuffle."""
     uses: Counter[object] = Counter()
     for depth, ties in enumerate(rules.ties):
         for slot in chain(*ties):
@@ -100,6 +100,7 @@ def _settings(situation: Situation) -> list[Setting]:
             settings.append(
                 Setting(round_.legs, round_.extra_time, rules.is_neutral(round_.stage), hosts, *known)
             )
-    return settings + [
-        Setting(d.legs, False, d.neutral, (), tuple(situation.deciders)) for d in rules.deciders
-    ]
+    real = tuple(situation.deciders)
+    for decider in rules.deciders:
+        settings.append(Setting(decider.legs, extra_time=False, neutral=decider.neutral, hosts=(), real=real))
+    return settings

@@ -18,10 +18,10 @@ from footy.simulation.kernel.layout import (
     VERDICT,
 )
 from footy.simulation.matches import Match
-from footy.simulation.rates import match_points
+from footy.simulation.rates import grid_points
 from footy.simulation.ties import RealTie, with_legs
 
-_UNASSAILABLE = 1000
+_UNASSAILABLE = 1000  # a lead, in goals, that stands for a tie already won
 
 
 @dataclass(frozen=True)
@@ -53,19 +53,25 @@ def contests(settings: Sequence[Setting], outlook: Outlook, rates: Floats) -> In
             parts[:VERDICT] = grid.GOALLESS
             parts[VERDICT] = np.rint(np.nan_to_num(outlook.advance).clip(0, 1) * CERTAIN)
         if setting.went_on:
-            parts[VERDICT] += (
-                _UNASSAILABLE * np.sign(np.subtract.outer(setting.went_on, setting.went_on)) << COIN_BITS
-            )
+            went_further = np.sign(np.subtract.outer(setting.went_on, setting.went_on))
+            parts[VERDICT] += (_UNASSAILABLE * went_further) << COIN_BITS
         for tie in setting.real:
             _enter(parts, with_legs(tie, setting.legs), setting, outlook, rates)
     return table.reshape(len(settings), VERDICT + 1, teams * teams)
 
 
+def is_played_out(tie: RealTie, outlook: Outlook) -> bool:
+    """Whether its legs get scorelines. A model's own chance of advancing knows nothing of a first leg."""
+    return tie.winner is None and (outlook.advance is None or tie.is_between_legs)
+
+
 def _enter(parts: Ints, tie: RealTie, setting: Setting, outlook: Outlook, rates: Floats) -> None:
     """A leg that has been played is drawn as 0-0, and its real margin goes into the verdict."""
     first, second = tie.pair
-    lead = tie.lead if tie.winner is None else _UNASSAILABLE if tie.winner == first else -_UNASSAILABLE
-    if tie.winner is None and (outlook.advance is None or tie.is_between_legs):
+    lead = tie.lead
+    if tie.winner is not None:
+        lead = _UNASSAILABLE if tie.winner == first else -_UNASSAILABLE
+    if is_played_out(tie, outlook):
         parts[VERDICT, first, second] = parts[VERDICT, second, first] = CERTAIN // 2
         for part, leg in zip((LAST_LEG, FIRST_LEG), reversed(tie.legs), strict=False):
             _enter_part(parts[part], leg, 0 if leg.score or leg.extra_time else 1, outlook, rates)
@@ -76,5 +82,5 @@ def _enter(parts: Ints, tie: RealTie, setting: Setting, outlook: Outlook, rates:
 
 
 def _enter_part(points: Ints, leg: Match, share: float, outlook: Outlook, rates: Floats) -> None:
-    point = int(match_points([leg], outlook, rates, share)[0]) if share else grid.GOALLESS
+    point = int(grid_points([leg], outlook, rates, share)[0]) if share else grid.GOALLESS
     points[leg.home, leg.away], points[leg.away, leg.home] = point, grid.mirrored(point)

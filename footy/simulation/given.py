@@ -29,7 +29,7 @@ class Suppositions:
         for result in self.waiting:
             if strangers := {result.home, result.away} - set(self._teams):
                 raise InputError(not_a_team(evidence, min(strangers)))
-            if not all(0 <= goals <= MOST_GOALS for goals in result[2:]):
+            if not all(0 <= goals <= MOST_GOALS for goals in (result.home_goals, result.away_goals)):
                 raise InputError(f"A side can be given 0 to {MOST_GOALS} goals.")
 
     def apply(self, matches: Iterable[Match]) -> list[Match]:
@@ -39,15 +39,13 @@ class Suppositions:
 
     def _play(self, result: Given, matches: list[Match]) -> bool:
         home, away = self._teams.index(result.home), self._teams.index(result.away)
-        left = [
-            i
-            for i, m in enumerate(matches)
-            if not (m.score or m.extra_time) and {m.home, m.away} == {home, away}
-        ]
-        if left:
-            index = min(left, key=lambda i: matches[i].home != home)
-            score = (result.home_goals, result.away_goals)
-            matches[index] = matches[index]._replace(
-                score=score if matches[index].home == home else score[::-1]
-            )
-        return bool(left)
+        left = [i for i, match in enumerate(matches) if _is_open(match, {home, away})]
+        if not left:
+            return False
+        index = min(left, key=lambda i: matches[i].home != home)
+        matches[index] = matches[index].with_score(home, (result.home_goals, result.away_goals))
+        return True
+
+
+def _is_open(match: Match, sides: set[int]) -> bool:
+    return not (match.score or match.extra_time) and {match.home, match.away} == sides

@@ -7,12 +7,13 @@ table lists scorelines from the worst defeat to the best win, so that with the s
 slightly stronger side gets nearly the same results.
 """
 
+import math
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from footy.models.goals import GRID, MOST_TOTAL, scorelines
+from footy.models.goals import GRID, MOST_TOTAL, scorelines, with_supremacy
 from footy.outlook import Floats
 
 FINE_BITS = 6
@@ -25,9 +26,10 @@ FORM_PER_GOAL = FINE / SUPREMACY_STEP
 
 # A point packs its level, its supremacy, and whether the run's draw of strength moves it.
 LEVEL_MASK, SUPREMACY_SHIFT, SUPREMACY_MASK, MOVES_SHIFT = 0xFFF, 12, 0x3FFF, 26
-GOALLESS = LAST_COLUMN // 2 << SUPREMACY_SHIFT
+GOALLESS = (LAST_COLUMN // 2) << SUPREMACY_SHIFT
 
 _QUANTILES = 1 << QUANTILE_BITS
+_ROWS_AT_A_TIME = 4  # so that few sizes of table are cached
 _GOLDEN = 0.6180339887
 
 
@@ -42,13 +44,14 @@ def points(expected_goals: Floats, *, moves: bool) -> NDArray[np.int32]:
 def mirrored(point: int) -> int:
     """The same match as the other side sees it."""
     supremacy = point >> SUPREMACY_SHIFT & SUPREMACY_MASK
-    return point + (LAST_COLUMN - 2 * supremacy << SUPREMACY_SHIFT)
+    return point + ((LAST_COLUMN - 2 * supremacy) << SUPREMACY_SHIFT)
 
 
 def tables(*used: NDArray[np.int32]) -> NDArray[np.uint8]:
     """Flat [level, supremacy, quantile] of home goals << 4 | away goals, as far as `used` points need."""
     highest = max(int((some & LEVEL_MASK).max(initial=0)) for some in used)
-    return _up_to(-(-(highest // FINE + 2) // 4) * 4)
+    rows = highest // FINE + 2  # a point can round up to the next row
+    return _up_to(_ROWS_AT_A_TIME * math.ceil(rows / _ROWS_AT_A_TIME))
 
 
 @cache
@@ -59,15 +62,12 @@ def _up_to(rows: int) -> NDArray[np.uint8]:
 @cache
 def _row(row: int) -> NDArray[np.uint8]:
     supremacy = np.linspace(-MOST_TOTAL, MOST_TOTAL, COLUMNS)
-    total = np.hypot(supremacy, 2 * row * LEVEL_STEP)
     home, away = np.divmod(np.arange(GRID * GRID), GRID)
     order = np.lexsort((home, home - away))
-    chances = scorelines((total + supremacy) / 2, (total - supremacy) / 2).reshape(COLUMNS, -1)[:, order]
+    chances = scorelines(*with_supremacy(supremacy, row * LEVEL_STEP)).reshape(COLUMNS, -1)[:, order]
     # Each table rounds at its own offset, so that neighbours' errors cancel and rare scores occur.
     offsets = (np.arange(COLUMNS) + row * COLUMNS + 0.5) * _GOLDEN % 1
-    ends = np.minimum(np.floor(chances.cumsum(axis=1) * _QUANTILES + offsets[:, None]), _QUANTILES).astype(
-        int
-    )
+    ends = np.floor(chances.cumsum(axis=1) * _QUANTILES + offsets[:, None]).astype(int).clip(max=_QUANTILES)
     ends[:, -1] = _QUANTILES
     scores = (home << 4 | away)[order].astype(np.uint8)
     return np.repeat(np.tile(scores, COLUMNS), np.diff(ends, prepend=0).ravel())

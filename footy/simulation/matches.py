@@ -1,6 +1,7 @@
 """An edition's matches in the simulator's terms: teams by number, and rulings applied."""
 
 import datetime as dt
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from footy.records import Score
 from footy.stages import TABLE_STAGES
 from footy.teams import suggestions
 
-UNLISTED = -1
+UNLISTED = -1  # the id of a match that no source lists
 Pair = tuple[int, int]
 
 
@@ -32,6 +33,10 @@ class Match(NamedTuple):
     @property
     def pair(self) -> Pair:
         return (self.home, self.away) if self.home < self.away else (self.away, self.home)
+
+    def with_score(self, team: int, score: Score) -> "Match":
+        """`score` gives the goals of `team` first, whichever side that is."""
+        return self._replace(score=score if self.home == team else score[::-1])
 
 
 def listed_matches(evidence: Evidence) -> list[Match]:
@@ -53,15 +58,15 @@ def listed_matches(evidence: Evidence) -> list[Match]:
         for home, away, date in evidence.cancelled
         if home in number and away in number
     ]
-    for award in evidence.competition.edition(evidence.season).awards:
+    for award in evidence.edition.awards:
         if evidence.knows_of(award.date) and (sides := ruled_teams(evidence, award)):
-            _apply(award, (sides[0], sides[1]), matches, evidence.today)
-    return sorted(matches, key=lambda match: np.inf if match.day != match.day else match.day)
+            _apply_award(award, (sides[0], sides[1]), matches, evidence.today)
+    return sorted(matches, key=lambda match: math.inf if math.isnan(match.day) else match.day)
 
 
 def ruled_teams(evidence: Evidence, ruling: Ruling) -> list[int] | None:
     """The numbers of the teams that a ruling names, or None if one is not in the edition."""
-    key = evidence.competition.edition(evidence.season).team_key
+    key = evidence.edition.team_key
     numbers = {key(team): index for index, team in enumerate(evidence.teams)}
     keys = [key(name) for name in ruling.names]
     return [numbers[one] for one in keys] if numbers.keys() >= set(keys) else None
@@ -69,7 +74,7 @@ def ruled_teams(evidence: Evidence, ruling: Ruling) -> list[int] | None:
 
 def ruling_faults(evidence: Evidence) -> list[str]:
     """A message for each name in the user's own rulings that is not a team of the edition."""
-    edition = evidence.competition.edition(evidence.season)
+    edition = evidence.edition
     teams = set(map(edition.team_key, evidence.teams))
     return [
         f"{ruling.file}: {not_a_team(evidence, name)}"
@@ -82,7 +87,7 @@ def ruling_faults(evidence: Evidence) -> list[str]:
 def not_a_team(evidence: Evidence, name: str) -> str:
     close = suggestions(name, evidence.teams)
     hint = f"Did you mean {' or '.join(close)}?" if close else f"Its teams are {', '.join(evidence.teams)}."
-    return f"{name!r} is not a team of {evidence.competition.name} {evidence.season}. {hint}"
+    return f"{name!r} is not a team of {evidence.name}. {hint}"
 
 
 def by_pair(matches: Iterable[Match]) -> dict[Pair, list[Match]]:
@@ -105,7 +110,7 @@ def _scores(rows: pd.DataFrame, figure: str) -> list[Score | None]:
     return scores
 
 
-def _apply(award: Award, sides: Pair, matches: list[Match], today: dt.date) -> None:
+def _apply_award(award: Award, sides: Pair, matches: list[Match], today: dt.date) -> None:
     day = (award.date - today).days
     meetings = [
         i for i, m in enumerate(matches) if m.stage in TABLE_STAGES and {m.home, m.away} == set(sides)
@@ -116,5 +121,4 @@ def _apply(award: Award, sides: Pair, matches: list[Match], today: dt.date) -> N
         matches.append(Match(*sides, day=day, score=award.score))
         return
     nearest = min(meetings, key=lambda i: np.nan_to_num(abs(matches[i].day - day), nan=np.inf))
-    score = award.score if matches[nearest].home == sides[0] else award.score[::-1]
-    matches[nearest] = matches[nearest]._replace(score=score)
+    matches[nearest] = matches[nearest].with_score(sides[0], award.score)

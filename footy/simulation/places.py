@@ -33,6 +33,7 @@ def best_placed_fates(situation: Situation, places: Flags) -> tuple[Flags, Flags
     rules, tally = situation.rules, situation.tally
     low, high = _records(situation, rules.best_place or 0)
     there = places[:, rules.best_place]
+    # Records are compared figure by figure, so each is replaced by its rank among them all.
     ordinal = np.unique(np.concatenate([low, high]), axis=0, return_inverse=True)[1].reshape(2, -1)
     groups = tally.group[:, None] == np.arange(rules.groups)
     candidates = groups & there[:, None]
@@ -61,9 +62,9 @@ def _records(situation: Situation, place: int) -> tuple[np.ndarray, np.ndarray]:
     record = np.column_stack([tally.standing, *map(tally.measure, rules.best_placed_tiebreaks)]).astype(float)
     low, high, unfinished = record.copy(), record.copy(), ~finished_teams(tally, rules)
     low[unfinished], high[unfinished] = -np.inf, np.inf
+    known = 2 if rules.best_placed_tiebreaks[:1] == ("goal-difference",) else 1  # columns that a race bounds
     for race in _races(situation):
         if race.remaining:
-            known = 1 + (rules.best_placed_tiebreaks[:1] == ("goal-difference",))
             least, most = race.records_in_place(place)
             low[race.members, :known], high[race.members, :known] = least[:, :known], most[:, :known]
     return low, high
@@ -78,9 +79,9 @@ def _open_ranges(situation: Situation, race: Race, seen: Flags, borders: Flags) 
     for team, places in enumerate(seen):
         first, last = np.flatnonzero(places)[[0, -1]]
         if borders[best[team] : first].any():
-            best[team] = _or(_extreme(situation, race, team, best=True), best[team])
+            best[team] = _extreme(situation, race, team, best[team], best=True)
         if borders[last : worst[team]].any():
-            worst[team] = _or(_extreme(situation, race, team, best=False), worst[team])
+            worst[team] = _extreme(situation, race, team, worst[team], best=False)
     return _through_split(situation, race, best, worst) if situation.after_split else (best, worst)
 
 
@@ -88,16 +89,12 @@ def _by_points_alone(least: Ints, most: Ints) -> tuple[Ints, Ints]:
     return (least > most[:, None]).sum(axis=1), (most >= least[:, None]).sum(axis=1) - 1
 
 
-def _extreme(situation: Situation, race: Race, team: int, *, best: bool) -> int | None:
+def _extreme(situation: Situation, race: Race, team: int, by_points: int, *, best: bool) -> int:
     """Where a decider would be played for the next place, tie-breaks prove nothing."""
     place = race.extreme_place(team, best=best)
     if any(place == decider.place - (not best) for decider in situation.rules.deciders):
-        return race.extreme_place(team, best=best, tiebreaks=False)
-    return place
-
-
-def _or(place: int | None, otherwise: int) -> int:
-    return otherwise if place is None else place
+        place = race.extreme_place(team, best=best, tiebreaks=False)
+    return by_points if place is None else place
 
 
 def _through_split(situation: Situation, race: Race, best: Ints, worst: Ints) -> tuple[Ints, Ints]:
@@ -110,8 +107,10 @@ def _through_split(situation: Situation, race: Race, best: Ints, worst: Ints) ->
 
 def _after_deciders(situation: Situation, possible: Flags) -> Flags:
     """In a finished table, a decider can exchange two teams that are level on points."""
+    if situation.remaining or situation.after_split:
+        return possible
     standing = situation.tally.standing
-    for decider in () if situation.remaining or situation.after_split else situation.rules.deciders:
+    for decider in situation.rules.deciders:
         pair = slice(decider.place - 1, decider.place + 1)
         teams = np.flatnonzero(possible[:, pair].any(axis=1))
         if len(set(np.sort(standing)[::-1][pair])) == 1:

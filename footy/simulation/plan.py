@@ -8,6 +8,7 @@ import numpy as np
 from footy.outlook import Outlook
 from footy.simulation import grid, rates
 from footy.simulation.bracket_plan import plan_bracket
+from footy.simulation.contests import is_played_out
 from footy.simulation.kernel.layout import LAST_LEG, VERDICT, Plan
 from footy.simulation.matches import UNLISTED, Match
 from footy.simulation.situation import Situation
@@ -18,18 +19,19 @@ def make_plan(
     situation: Situation, outlook: Outlook, today: dt.date, seed: int, watch: Iterable[int]
 ) -> tuple[Plan, list[Match]]:
     """The plan, and those of the watched matches that are still to be played."""
-    rates.check(outlook, len(situation.teams))
+    rates.check_finite(outlook, len(situation.teams))
     by_ground = rates.by_ground(outlook)
     table, matches = plan_table(situation, outlook, by_ground, today)
     bracket = plan_bracket(situation, outlook, by_ground)
     playable = [(match, row, -1) for row, match in enumerate(matches)] + _legs(situation, outlook)
     wanted = set(watch) - {UNLISTED}
-    watched = [entry for entry in playable if entry[0].match_id in wanted and not entry[0].score]
+    watched = [(m, row, depth) for m, row, depth in playable if m.match_id in wanted and not m.score]
+    watch_rows = [(row, depth, match.home, match.away) for match, row, depth in watched]
     plan = Plan(
         table=table,
         bracket=bracket,
-        grid=grid.tables(table.points, bracket.contests[:, :VERDICT]),
-        watched=np.array([(row, depth, *m[:2]) for m, row, depth in watched], dtype=np.int32).reshape(-1, 4),
+        grid=grid.tables(table.grid_points, bracket.contests[:, :VERDICT]),
+        watched=np.array(watch_rows, dtype=np.int32).reshape(-1, 4),
         lowest_points=int(table.totals[0].min()),
         key=np.random.SeedSequence(seed % 2**128).generate_state(1, np.uint64)[0],
     )
@@ -42,6 +44,6 @@ def _legs(situation: Situation, outlook: Outlook) -> list[tuple[Match, int, int]
         (leg, LAST_LEG - back, depth)
         for depth, ties in enumerate(situation.rounds)
         for tie in ties
-        if tie.winner is None and (outlook.advance is None or tie.is_between_legs)
+        if is_played_out(tie, outlook)
         for back, leg in enumerate(reversed(tie.legs[-situation.rules.knockout[depth].legs :]))
     ]

@@ -17,7 +17,7 @@ _LAST = -2  # a tier below both halves
 
 def group_numbers(evidence: Evidence) -> Ints:
     """Groups in the order of their names, the first being A in a bracket."""
-    rules = evidence.competition.edition(evidence.season).format
+    rules = evidence.edition.format
     if rules and rules.groups == 1:
         return np.zeros(len(evidence.groups), dtype=np.int32)
     names = sorted(set(evidence.groups.values()), key=lambda name: (len(name), name))
@@ -26,7 +26,7 @@ def group_numbers(evidence: Evidence) -> Ints:
 
 def opening_tally(evidence: Evidence, matches: Sequence[Match]) -> tuple[Tally, list[Match]]:
     """The table up to any split, and the matches that are known after it."""
-    edition, group = evidence.competition.edition(evidence.season), group_numbers(evidence)
+    edition, group = evidence.edition, group_numbers(evidence)
     own = group.tolist()
     before = [m for m in matches if m.stage in TABLE_STAGES and own[m.home] == own[m.away]]
     after: list[Match] = []

@@ -48,6 +48,8 @@ class Race:
 
     def extreme_place(self, team: int, *, best: bool, tiebreaks: bool = True) -> int | None:
         """The best or worst place of a member, or None if too many matches bear on it."""
+        # For its best place, it wins its own matches and the rivals within reach lose theirs. For its worst,
+        # the reverse. Matches that this does not decide are tried in every way.
         sign = 1 if best else -1
         own = (self.sides == team).any(axis=1)
         own_results = np.where(self.sides[:, 0] == team, 1 + sign, 1 - sign)
@@ -73,7 +75,7 @@ class Race:
         everything = np.ones(len(self.remaining), dtype=bool)
         results = _every_result(everything, everything)
         standing = self.least + self._gains(results, _POINTS, everything)
-        rivals = [self._versus(team, results, True) for team in range(len(self.members))]
+        rivals = [self._versus(team, results, tiebreaks=True) for team in range(len(self.members))]
         above, below = np.sum(rivals, axis=3).transpose(1, 2, 0)
         there = (above <= place) & (below < len(self.members) - place)
         low, high = self._bounds("goal-difference", results, there)
@@ -118,11 +120,8 @@ class Race:
     def _records(self) -> dict[str, np.ndarray]:
         """By figure, [i, j]: what member i has gained against member j so far."""
         home, away, first, second = self.tally.played_columns
-        sides, scored, conceded = (
-            (np.r_[home, away], np.r_[away, home]),
-            np.r_[first, second],
-            np.r_[second, first],
-        )
+        sides = np.r_[home, away], np.r_[away, home]
+        scored, conceded = np.r_[first, second], np.r_[second, first]
         gains = (_POINTS[1 + np.sign(scored - conceded)], scored - conceded, scored)
         records = np.zeros((len(gains), len(self.tally.group), len(self.tally.group)))
         for record, gain in zip(records, gains, strict=True):

@@ -12,7 +12,7 @@ from footy.simulation.kernel.arrays import Ints
 from footy.simulation.matches import Match
 
 
-def check(outlook: Outlook, teams: int) -> None:
+def check_finite(outlook: Outlook, teams: int) -> None:
     apart = ~np.eye(teams, dtype=bool)
     figures: list[ArrayLike] = [outlook.at_home[apart], outlook.neutral[apart], outlook.spread, outlook.drift]
     figures += [*outlook.priced.values(), *([] if outlook.advance is None else [outlook.advance[apart]])]
@@ -26,7 +26,7 @@ def by_ground(outlook: Outlook) -> Floats:
     return np.nan_to_num(np.stack([outlook.neutral, outlook.at_home, away]))
 
 
-def match_points(matches: Sequence[Match], outlook: Outlook, rates: Floats, share: float = 1.0) -> Ints:
+def grid_points(matches: Sequence[Match], outlook: Outlook, rates: Floats, share: float = 1.0) -> Ints:
     """Each match's point on the grid, for `share` of its length. A price replaces the model."""
     home, away, ground = np.array([match[:3] for match in matches], dtype=int).reshape(-1, 3).T
     points = grid.points(share * rates[ground, home, away], moves=True)

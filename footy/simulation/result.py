@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from footy.outlook import Floats
-from footy.simulation.given import Given
 from footy.simulation.kernel.arrays import Flags
-
-__all__ = ["Given", "Simulation"]
 
 
 @dataclass(frozen=True)
@@ -36,3 +34,11 @@ class Simulation:
     slots: pd.DataFrame
     stakes: pd.DataFrame
     wins: Floats
+
+    @property
+    def expected_points(self) -> Floats:
+        return self.lowest_points + self.points @ np.arange(self.points.shape[1])
+
+    def points_percentile(self, percent: int) -> np.ndarray:
+        """Each team's fewest final points that at least this share of the runs did not exceed."""
+        return self.lowest_points + (self.points.cumsum(axis=1) < percent / 100).sum(axis=1)

@@ -13,7 +13,7 @@ def likeliest_route(simulation: Simulation, team: str) -> pd.DataFrame:
     """
     own, rows = simulation.teams.index(team), []
     met: list[int] = []
-    for stage, wins in zip(simulation.slots["stage"].unique(), np.asarray(simulation.wins), strict=True):
+    for stage, wins in zip(simulation.slots["stage"].unique(), simulation.wins, strict=True):
         meets = wins[own] + wins[:, own]
         unmet = np.where(np.isin(np.arange(len(meets)), met), 0, meets)
         if unmet.any():

@@ -1,5 +1,6 @@
 """Sharing runs among threads. Counts are sums over blocks, so the sharing cannot change them."""
 
+import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,9 +16,9 @@ def count_runs(plan: Plan, runs: int, threads: int | None) -> Counts:
     from footy.simulation.kernel.compiled import kernel  # Numba is slow to import
 
     play_runs, threads = kernel(), threads or os.cpu_count() or 1
-    blocks = -(-runs // LANES)
-    tasks = threads * -(-blocks // (threads * _MOST_BLOCKS_A_TASK))
-    size = LANES * -(-blocks // tasks)
+    blocks = math.ceil(runs / LANES)
+    tasks = threads * math.ceil(blocks / (threads * _MOST_BLOCKS_A_TASK))
+    size = LANES * math.ceil(blocks / tasks)
     points_range = _most_points(plan) - plan.lowest_points + 1
 
     def task(first: int) -> Counts:

@@ -70,5 +70,10 @@ def _within_quota(met: list[Match], meetings: int) -> list[Match]:
 def _next_sides(pair: Pair, known: Sequence[Match]) -> Pair:
     """The side that has hosted less is at home; failing that, the first meeting's host."""
     lead = sum(1 if match.home == pair[0] else -1 for match in known)
-    first_hosts = lead < 0 if lead else known[0].home == pair[0] if known else sum(pair) % 2 == 1
+    if lead:
+        first_hosts = lead < 0
+    elif known:
+        first_hosts = known[0].home == pair[0]
+    else:
+        first_hosts = sum(pair) % 2 == 1  # gives each team about half of its first meetings at home
     return pair if first_hosts else (pair[1], pair[0])

@@ -32,8 +32,7 @@ def simulate(
     threads: int | None = None,
 ) -> Simulation:
     """`watch` holds the ids of the matches whose stakes are counted. `threads` never changes the result."""
-    if not 1 <= runs <= MOST_RUNS:
-        raise InputError(f"The number of runs must be from 1 to {MOST_RUNS:,}.")
+    check_runs(runs)
     situation = suppose(evidence, outlook, list(given))
     plan, watched = make_plan(situation, outlook, evidence.today, seed, watch)
     counts = count_runs(plan, runs, threads)
@@ -51,6 +50,11 @@ def simulate(
         stakes=_stakes(situation.teams, named, watched, counts.stakes),
         wins=counts.wins / runs,
     )
+
+
+def check_runs(runs: int) -> None:
+    if not 1 <= runs <= MOST_RUNS:
+        raise InputError(f"The number of runs must be between 1 and {MOST_RUNS:,}, not {runs:,}.")
 
 
 def _stakes(

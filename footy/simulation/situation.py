@@ -32,7 +32,7 @@ class Situation:
     deciders: list[RealTie]
     placed: Ints  # each team's final place where that is known, else placing.OPEN
     guessed: Flags  # by team: its place is only one of those that fit the fixtures
-    unplaced: list[Given]  # supposed results that no known match has taken
+    unmatched: list[Given]  # supposed results that no known match has taken
 
     @cached_property
     def remaining(self) -> list[Match]:
@@ -58,20 +58,19 @@ class Situation:
 
 def assess(evidence: Evidence, given: Iterable[Given] = (), ties: Iterable[Match] = ()) -> Situation:
     """`ties` are knockout matches that count as listed."""
-    edition = evidence.competition.edition(evidence.season)
-    rules = _playable_format(evidence, edition)
+    rules = _playable_format(evidence)
     suppositions = Suppositions(evidence, given)
     matches = [*listed_matches(evidence), *ties]
     tally, after_split = _table_stage(evidence, rules, matches, suppositions)
     tally = replace(tally, matches=[match for match in tally.matches if match.score or not match.cancelled])
     rounds = [
-        [_supposing(tie, suppositions) for tie in ties] for ties in real_rounds(evidence, rules, matches)
+        [_supposing(tie, suppositions) for tie in real] for real in real_rounds(evidence, rules, matches)
     ]
     title_by_table = rules.groups == 1 and (evidence.competition.kind == "league" or not rules.knockout)
     placed, guessed = _placed(evidence, rules, tally, rounds)
     return Situation(
         teams=evidence.teams,
-        edition=edition,
+        edition=evidence.edition,
         rules=rules,
         title_by_table=title_by_table,
         tally=tally,
@@ -80,32 +79,32 @@ def assess(evidence: Evidence, given: Iterable[Given] = (), ties: Iterable[Match
         deciders=real_deciders(evidence, rules, matches),
         placed=placed,
         guessed=guessed,
-        unplaced=suppositions.waiting,
+        unmatched=suppositions.waiting,
     )
 
 
-def _playable_format(evidence: Evidence, edition: Edition) -> Format:
-    title, rules = f"{evidence.competition.name} {evidence.season}", edition.format
+def _playable_format(evidence: Evidence) -> Format:
+    name, rules = evidence.name, evidence.edition.format
     if rules is None:
         raise CannotForecast(
-            f"footy cannot forecast the season of {title}, only its matches: it has no file for its format. "
+            f"footy cannot forecast the season of {name}, only its matches: it has no file for its format. "
             f"Write a [format] in competitions/{evidence.competition.slug}.toml in the home folder."
         )
     if len(evidence.teams) != rules.teams:
         named = len(evidence.teams)
         remedy = "Import a fixture of each of the others" if named < rules.teams else "Check their names"
-        raise CannotForecast(f"{title} has {rules.teams} teams, but its data names {named}. {remedy}.")
+        raise CannotForecast(f"{name} has {rules.teams} teams, but its data names {named}. {remedy}.")
     if faults := ruling_faults(evidence):
         raise CannotForecast(" ".join(faults))
     sizes = Counter(evidence.groups.values())
     if rules.groups > 1 and "" in sizes:
         raise CannotForecast(
-            f"{title} has no group for {sizes['']} of its teams. Import its fixtures with a group column."
+            f"{name} has no group for {sizes['']} of its teams. Import its fixtures with a group column."
         )
     if rules.groups > 1 and set(sizes.values()) != {rules.group_size}:
         found = ", ".join(f"{size} in {group}" for group, size in sorted(sizes.items()))
         raise CannotForecast(
-            f"{title} has {rules.groups} groups of {rules.group_size}, but its data has {found}."
+            f"{name} has {rules.groups} groups of {rules.group_size}, but its data has {found}."
         )
     return rules
 
@@ -113,7 +112,7 @@ def _playable_format(evidence: Evidence, edition: Edition) -> Format:
 def _table_stage(
     evidence: Evidence, rules: Format, matches: list[Match], suppositions: Suppositions
 ) -> tuple[Tally, list[Match]]:
-    edition, teams = evidence.competition.edition(evidence.season), evidence.teams
+    edition, teams = evidence.edition, evidence.teams
 
     def ground(home: int, away: int) -> int:
         return edition.ground(teams[home], teams[away], None, "group") if rules.neutral else 1
@@ -152,20 +151,20 @@ def _placed(
     if misfits:
         team = misfits[0]
         raise CannotForecast(
-            f"{evidence.teams[team]} has a knockout tie in {evidence.competition.name} {evidence.season} "
+            f"{evidence.teams[team]} has a knockout tie in {evidence.name} "
             f"that place {tally.best[team] + 1} does not lead to. Check the results and the deductions."
         )
     finished = placing.finished_teams(tally, rules)
     if not finished.any():
         return placed, guessed
     # One team left over from a tie has its place too.
-    level = (tally.best[:, None] == tally.best) & (tally.group[:, None] == tally.group)
+    level = tally.alike(tally.best)
     alone = finished & ((level & (placed == placing.OPEN)).sum(axis=1) == 1)
     return np.where(alone, placing.fill_places(tally, placed), placed), guessed
 
 
 def _seeded(evidence: Evidence, rules: Format) -> Ints:
-    key = evidence.competition.edition(evidence.season).team_key
+    key = evidence.edition.team_key
     seeds = [key(name) for name in rules.seeds]
     for team in evidence.teams:
         if key(team) not in seeds:

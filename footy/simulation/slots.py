@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from footy.competitions import Format
-from footy.competitions.bracket import Tie
 from footy.outlook import Floats
 from footy.simulation.situation import Situation
 from footy.simulation.ties import RealTie
@@ -12,23 +11,11 @@ from footy.simulation.ties import RealTie
 
 def slot_table(situation: Situation, chances: Floats) -> pd.DataFrame:
     """`chances` is [slot, team]. Rows are in bracket order, the likeliest team first."""
-    rules = situation.rules
     chances = _with_real_draws(situation, chances)
-    places = [
-        (
-            round_.stage,
-            number,
-            side,
-            slot.label if round_.pairing == "bracket" else round_.pairing.capitalize(),
-        )
-        for round_, ties in zip(rules.knockout, rules.ties, strict=True)
-        for number, tie in enumerate(ties, 1)
-        for side, slot in enumerate(tie, 1)
-    ]
     slot, team = np.nonzero(chances)
     order = np.lexsort((-chances[slot, team], slot))
     slot, team = slot[order], team[order]
-    stage, number, side, label = np.array(places, dtype=object).reshape(-1, 4)[slot].T
+    stage, number, side, label = np.array(_named_slots(situation.rules), dtype=object).reshape(-1, 4)[slot].T
     return pd.DataFrame(
         {
             "stage": stage,
@@ -39,6 +26,17 @@ def slot_table(situation: Situation, chances: Floats) -> pd.DataFrame:
             "probability": chances[slot, team],
         }
     )
+
+
+def _named_slots(rules: Format) -> list[tuple[str, int, int, str]]:
+    """Each slot's stage, tie, side and label."""
+    named: list[tuple[str, int, int, str]] = []
+    for round_, ties in zip(rules.knockout, rules.ties, strict=True):
+        for number, tie in enumerate(ties, 1):
+            for side, slot in enumerate(tie, 1):
+                label = slot.label if round_.pairing == "bracket" else round_.pairing.capitalize()
+                named.append((round_.stage, number, side, label))
+    return named
 
 
 def _with_real_draws(situation: Situation, chances: Floats) -> Floats:
@@ -61,24 +59,29 @@ def _with_real_draws(situation: Situation, chances: Floats) -> Floats:
 
 
 def _arrange(sides: Floats, real: list[RealTie], feeds: dict[int, int]) -> dict[int, tuple[int, int]]:
+    """The real pair for each position, given chances by [position, side, team]. Empty until all are known."""
     if len(real) != len(sides):
         return {}
+
+    def occurred(option: tuple[int, tuple[int, int]]) -> bool:
+        index, (first, second) = option
+        return bool(sides[index, 0, first] and sides[index, 1, second])
+
     arranged: dict[int, tuple[int, int]] = {}
     for tie in sorted(real, key=lambda tie: tie.winner not in feeds):
         free = [index for index in range(len(sides)) if index not in arranged]
         led_to = [index for index in free if tie.winner is not None and feeds.get(tie.winner) == index]
         options = [(index, pair) for index in led_to or free for pair in (tie.pair, tie.pair[::-1])]
-        index, pair = max(options, key=lambda o: bool(sides[o[0], 0, o[1][0]] * sides[o[0], 1, o[1][1]]))
+        index, pair = max(options, key=occurred)
         arranged[index] = pair
     return arranged
 
 
 def _feeding_ties(rules: Format, depth: int, arranged: dict[int, tuple[int, int]]) -> dict[int, int]:
     """For each team that a bracket brought into this round as a winner, the tie that it won."""
-    ties: tuple[Tie, ...] = rules.ties[depth]
     return {
         team: slot.places[0]
         for index, pair in arranged.items()
-        for team, slot in zip(pair, ties[index], strict=True)
+        for team, slot in zip(pair, rules.ties[depth][index], strict=True)
         if slot.kind == "winner" and rules.knockout[depth].pairing == "bracket"
     }

@@ -40,5 +40,6 @@ def top_half(at_split: Tally, after: Sequence[Match], places: int) -> Flags | No
     linked = np.arange(len(at_split.group))
     for match in after:
         linked[linked == linked[match.home]] = linked[match.away]
+    # Summed over linked teams: twice how far the middle of each one's places lies below the line.
     below_line = np.bincount(linked, at_split.best + at_split.worst - (2 * places - 1))[linked]
     return next((top for top in (below_line < 0, below_line <= 0) if top.sum() == places), None)

@@ -9,7 +9,7 @@ from footy.simulation import grid, timeline
 from footy.simulation.kernel import ranking
 from footy.simulation.kernel.layout import TablePlan
 from footy.simulation.matches import Match
-from footy.simulation.rates import match_points
+from footy.simulation.rates import grid_points
 from footy.simulation.situation import Situation
 
 
@@ -22,23 +22,22 @@ def plan_table(
     phases, days = _phases(situation, today)
     matches = played + [match for phase in phases for match in phase]
     by_strength = ranks_by_strength(situation, outlook)
-    totals = [tally.figures[name] for name in ("points", "goals_for", "goals_against")]
+    merit = np.argsort(np.argsort(outlook.strength)) if by_strength else np.empty(0)
+    scores = [m.score[0] << 8 | m.score[1] if m.score else ranking.UNPLAYED for m in matches]
     plan = TablePlan(
         home=np.array([match.home for match in matches], dtype=np.int32),
         away=np.array([match.away for match in matches], dtype=np.int32),
         mutual=np.ones(len(matches), dtype=np.bool_) if len(matches) > len(played) else tally.mutual,
-        scores=np.array(
-            [m.score[0] << 8 | m.score[1] if m.score else ranking.UNPLAYED for m in matches], np.uint16
-        ),
-        points=match_points(matches, outlook, rates),
+        scores=np.array(scores, dtype=np.uint16),
+        grid_points=grid_points(matches, outlook, rates),
         phase_starts=np.cumsum([len(played), *map(len, phases)], dtype=np.int32),
         form_sd=(timeline.form_changes(outlook, days) * grid.FORM_PER_GOAL).astype(np.float32),
         split_after=(rules.split_after or 0) if situation.after_split else 0,
         group=tally.group,
-        totals=np.array([*totals, tally.standing], dtype=np.int32),
+        totals=np.array([*tally.totals, tally.standing], dtype=np.int32),
         steps=ranking.step_codes(() if by_strength else rules.tiebreaks),
         reapply=ranking.reapply_code(rules.reapply_head_to_head),
-        merit=np.argsort(np.argsort(outlook.strength))[: None if by_strength else 0].astype(np.int32),
+        merit=merit.astype(np.int32),
         placed=situation.placed,
         group_size=rules.group_size,
     )

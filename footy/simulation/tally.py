@@ -52,6 +52,11 @@ class Tally:
             "adjustment": self.adjustment,
         }
 
+    @property
+    def totals(self) -> list[Ints]:
+        """Points, goals scored and goals conceded."""
+        return [self.figures[name] for name in ("points", "goals_for", "goals_against")]
+
     @cached_property
     def standing(self) -> Ints:
         """What ranks teams before any tie-break: points, or points per game in a season stopped early."""
@@ -66,7 +71,7 @@ class Tally:
         home, away = self.played_columns[:2]
         if not (self.rules and self.rules.head_to_head_needs_all_meetings):
             return np.ones(len(home), dtype=np.bool_)
-        level = self._alike(self.standing)
+        level = self.alike(self.standing)
         met = self._total(level[home, away], level[home, away])
         short = met < self.rules.meetings * (level.sum(axis=1) - 1)
         return ~(level & short).any(axis=1)[home]
@@ -82,7 +87,11 @@ class Tally:
 
     @cached_property
     def worst(self) -> Ints:
-        return self.best + self._alike(self.best).sum(axis=1) - 1
+        return self.best + self.alike(self.best).sum(axis=1) - 1
+
+    def alike(self, values: Ints) -> Flags:
+        """[team, team]: whether the two share a group and a value."""
+        return (values[:, None] == values) & (self.group[:, None] == self.group)
 
     def measure(self, tiebreak: Tiebreak) -> Ints:
         """Each team's figure for a tie-break that is not head-to-head."""
@@ -93,13 +102,8 @@ class Tally:
     @cached_property
     def _results(self) -> ranking.Results:
         home, away, first, second = self.played_columns
-        totals = (_one_lane(self.figures[name]) for name in ("points", "goals_for", "goals_against"))
-        return ranking.Results(
-            home, away, self.mutual, (first << 8 | second).astype(np.uint16)[:, None], *totals
-        )
-
-    def _alike(self, values: Ints) -> Flags:
-        return (values[:, None] == values) & (self.group[:, None] == self.group)
+        scores = (first << 8 | second).astype(np.uint16)[:, None]
+        return ranking.Results(home, away, self.mutual, scores, *map(_one_lane, self.totals))
 
 
 def _one_lane(values: Ints) -> Shorts:

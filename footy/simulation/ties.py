@@ -73,7 +73,7 @@ def _ruled_winners(evidence: Evidence, rules: Format, matches: Sequence[Match]) 
     winners: dict[str, list[list[int]]] = defaultdict(list)
     over = sum(m.stage in TABLE_STAGES and bool(m.score or m.cancelled) for m in matches)
     if over >= rules.groups * rules.matches_in_a_group:
-        for ruling in evidence.competition.edition(evidence.season).winners:
+        for ruling in evidence.edition.winners:
             if ruling.date < evidence.today and (teams := ruled_teams(evidence, ruling)):
                 winners[ruling.stage].append(teams)
     return winners

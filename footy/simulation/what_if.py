@@ -19,10 +19,10 @@ _TRIAL_RUNS = 4096
 def suppose(evidence: Evidence, outlook: Outlook, given: Sequence[Given]) -> Situation:
     """One supposed result can decide the pairing of the next, so ties are found round by round."""
     ties: list[Match] = []
-    while (situation := assess(evidence, given, ties)).unplaced:
+    while (situation := assess(evidence, given, ties)).unmatched:
         found = _foregone_ties(evidence, outlook, situation)
         if not found:
-            home, away, *_ = situation.unplaced[0]
+            home, away, *_ = situation.unmatched[0]
             raise InputError(f"{home} and {away} have no match left that is sure to be played.")
         ties += found
     return situation
@@ -33,7 +33,7 @@ def _foregone_ties(evidence: Evidence, outlook: Outlook, situation: Situation) -
     plan, _ = make_plan(situation, outlook, evidence.today, seed=0, watch=())
     wins = count_runs(plan, _TRIAL_RUNS, threads=1).wins
     ties: dict[frozenset[str], Match] = {}
-    for home, away, *_ in situation.unplaced:
+    for home, away, *_ in situation.unmatched:
         first, second = situation.teams.index(home), situation.teams.index(away)
         for depth in np.flatnonzero(wins[:, first, second] + wins[:, second, first] == _TRIAL_RUNS):
             stage = situation.rules.rounds[depth]

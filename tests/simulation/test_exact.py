@@ -9,7 +9,8 @@ import pytest
 
 from footy.models.goals import outcome_chances, scorelines
 from footy.simulation import grid
-from footy.simulation.simulate import Given, simulate
+from footy.simulation.given import Given
+from footy.simulation.simulate import simulate
 from tests.simulation import reference
 from tests.support.editions import chances, edition, outlook
 

@@ -123,7 +123,7 @@ def test_chances_add_up_and_what_is_settled_comes_true(rules, seed):
     ending = simulate(whole, view, runs=700)
     evidence = whole.as_of(day(int(len(whole.matches) * random.beta(3, 1))))
     one_run, many = (simulate(evidence, view, runs=runs, seed=seed) for runs in (1, 3000))
-    form = whole.competition.edition("2030").format
+    form = whole.edition.format
     totals = {"champion": 1, "bottom": 2 * form.groups}
     totals |= {round_.key: 2 * len(ties) for round_, ties in zip(form.knockout, form.ties, strict=True)}
     assert {key: chance.sum() for key, chance in many.chances.items()} == pytest.approx(totals)

@@ -24,7 +24,7 @@ EXCEPTIONS = {"la-liga": {"2010-11": {"Levante", "Sociedad"}}}
 
 def differences(evidence, published):
     """The teams whose place or figures differ."""
-    key = evidence.competition.edition(evidence.season).team_key
+    key = evidence.edition.team_key
     columns = ["position", *FIGURES]
     theirs = {key(row["team"]): [row[name] for name in columns] for row in published.to_dict("records")}
     ours = standings(evidence).to_dict("records")

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from footy.seasons import label
 from footy.simulation.route import likeliest_route
 from footy.simulation.simulate import simulate
 from footy.simulation.situation import assess
 from footy.simulation.table import standings
 from tests.support.editions import chances, editions, outlook
 
+SEASONS = [label(year, split_year=True) for year in range(2000, 2026)]
 TOURNAMENTS = [
     ("euro", "2020", "Italy"),
     ("world-cup", "2018", "France"),
@@ -42,6 +44,7 @@ def before(evidence, stage):
 
 
 def assert_certainties_come_true(evidence, days):
+    assert days
     ending = forecast(evidence)
     for day in days:
         simulation = forecast(evidence.as_of(day), runs=50)
@@ -57,12 +60,12 @@ def test_a_finished_tournament_is_all_settled(archive, slug, season, winner):
     assert all(sure.all() for sure in simulation.settled.values())
     assert set(simulation.slots["probability"]) == {1}
     ties = simulation.slots.groupby(["stage", "tie"])["team"].agg(frozenset)
-    rules = evidence.competition.edition(season).format
+    rules = evidence.edition.format
     for depth, stage in enumerate(rules.rounds):
         assert set(ties[stage]) == real_ties(evidence, stage)
         sides = simulation.slots[simulation.slots["stage"] == stage]
-        for label, team in zip(sides["label"], sides["team"], strict=True):
-            assert not label.startswith("W") or team in ties[rules.rounds[depth - 1], int(label[1:])]
+        for slot, team in zip(sides["label"], sides["team"], strict=True):
+            assert not slot.startswith("W") or team in ties[rules.rounds[depth - 1], int(slot[1:])]
     route = likeliest_route(simulation, winner)
     assert all({winner, rival} in real_ties(evidence, stage) for stage, rival in route.to_numpy()[:, :2])
 
@@ -70,7 +73,7 @@ def test_a_finished_tournament_is_all_settled(archive, slug, season, winner):
 @pytest.mark.parametrize(("slug", "season", "_"), TOURNAMENTS)
 def test_results_alone_give_each_real_round(archive, slug, season, _):
     [evidence] = editions(archive, slug, [season])
-    for depth, stage in enumerate(evidence.competition.edition(season).format.rounds):
+    for depth, stage in enumerate(evidence.edition.format.rounds):
         simulation = forecast(before(evidence, stage))
         by_chance = simulated_ties(simulation, depth) - real_ties(evidence, stage)
         assert simulated_ties(simulation, depth) >= real_ties(evidence, stage)
@@ -144,18 +147,19 @@ def test_certainty_comes_on_the_day_that_it_really_did(archive, slug, season, ke
     ],
 )
 def test_every_finished_season_is_settled(archive, slug):
-    for evidence in editions(archive, slug, [f"{year}-{year % 100 + 1:02d}" for year in range(2000, 2026)]):
+    seasons = editions(archive, slug, SEASONS)
+    assert len(seasons) == 26
+    for evidence in seasons:
         simulation = forecast(evidence, runs=50)
         assert all(sure.all() for sure in simulation.settled.values()), evidence.season
         assert chances(simulation, "champion")[standings(evidence).at[0, "team"]] == 1
 
 
 def test_play_off_winners_are_the_teams_that_went_up(archive):
-    seasons = [f"{year}-{year % 100 + 1:02d}" for year in range(2000, 2026)]
-    above = editions(archive, "premier-league", seasons[1:])
-    for below, next_season in zip(
-        editions(archive, "english-championship", seasons[:-1]), above, strict=True
-    ):
+    second_tier = editions(archive, "english-championship", SEASONS[:-1])
+    top_tier = editions(archive, "premier-league", SEASONS[1:])
+    assert len(second_tier) == 25
+    for below, next_season in zip(second_tier, top_tier, strict=True):
         promoted = {team for team, chance in chances(forecast(below, 50), "promotion").items() if chance}
         assert promoted == set(below.teams) & set(next_season.teams)
 

@@ -75,7 +75,7 @@ def test_draws_of_strength_are_normal():
 
 @pytest.mark.parametrize("runs", [0, 100_000_001])
 def test_runs_are_limited(runs):
-    with pytest.raises(InputError, match="from 1 to 100,000,000"):
+    with pytest.raises(InputError, match="between 1 and 100,000,000"):
         run(runs)
 
 

@@ -8,8 +8,9 @@ import pytest
 
 from footy.errors import CannotForecast, InputError
 from footy.evidence import Cancelled
+from footy.simulation.given import Given
 from footy.simulation.matches import ruling_faults
-from footy.simulation.simulate import Given, simulate
+from footy.simulation.simulate import simulate
 from footy.simulation.situation import assess
 from footy.simulation.table import standings
 from tests.support.editions import chances, day, edition, outlook, settled_teams

@@ -34,7 +34,7 @@ _LOGIT_PER_TILT = 1.5  # in a tie of one match
 
 def match_winner_odds(ratings: Ratings, evidence: Evidence, news: News, books: Books) -> bool:
     """Moves `ratings`, which must be as of when the odds were taken. False if they cannot be used."""
-    rules = evidence.competition.edition(evidence.season).format
+    rules = evidence.edition.format
     if rules is None:
         return False
     then = _as_when_taken(evidence, news, books)
@@ -69,9 +69,8 @@ def as_outlook(ratings: Ratings, evidence: Evidence, news: News) -> Outlook:
     is_priced = ratings.has_priced(fixtures)
     goals = map(tuple, ratings.goals(fixtures)[is_priced].tolist())
     priced = dict(zip(coming["match_id"][is_priced].tolist(), goals, strict=True))
-    return Outlook(
-        strength, spread, at_home, neutral, spread, float(ratings.in_goals(DAILY_DRIFT_SD)), priced
-    )
+    drift = float(ratings.in_goals(DAILY_DRIFT_SD))
+    return Outlook(strength, spread, at_home, neutral, spread=spread, drift=drift, priced=priced)
 
 
 def _as_when_taken(evidence: Evidence, news: News, books: Books) -> Evidence:
@@ -80,7 +79,7 @@ def _as_when_taken(evidence: Evidence, news: News, books: Books) -> Evidence:
     to_come = (news.ends > books.taken_at).to_numpy()
     history.loc[to_come, RESULT_COLUMNS] = np.nan
     history.loc[to_come, "finished"] = False
-    day = books.taken_at.tz_convert(evidence.competition.edition(evidence.season).timezone).date()
+    day = books.taken_at.tz_convert(evidence.edition.timezone).date()
     return replace(replace(evidence, history=history).as_of(day + dt.timedelta(days=1)), today=day)
 
 

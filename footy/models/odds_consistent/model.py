@@ -38,7 +38,7 @@ def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
 
 def outlook(evidence: Evidence) -> Outlook:
     if not evidence.teams:
-        raise CannotForecast(f"The teams of {evidence.competition.name} {evidence.season} are not known yet.")
+        raise CannotForecast(f"The teams of {evidence.name} are not known yet.")
     news = gather(evidence, current_prices=True)
     fitter = Fitter(evidence, news)
     ratings = fitter.before(None)

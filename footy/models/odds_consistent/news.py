@@ -126,7 +126,7 @@ def _priced(odds: pd.DataFrame) -> Floats:
 
 
 def _items(
-    news: News, matches: pd.DataFrame, at: pd.Series, goals: Floats, is_result: bool = False
+    news: News, matches: pd.DataFrame, at: pd.Series, goals: Floats, *, is_result: bool = False
 ) -> list[Item]:
     fixtures = map(Fixture._make, np.column_stack(news.fixtures(matches)).tolist())
     items = (Item(*told, is_result) for told in zip(at, fixtures, goals, strict=True))

@@ -71,14 +71,16 @@ class Ratings:
         """Hear those of the first `count` items that are new."""
         for item in items[self._heard : count]:
             self.wait_until(item.at)
-            (self._hear_result if item.is_result else self._hear_price)(item)
+            if item.is_result:
+                self._hear_result(item)
+            else:
+                self._hear_price(item)
         self._heard = count
 
     def wait_until(self, time: pd.Timestamp) -> None:
         if self._time is not None and time > self._time:
-            self.tilt.loosen(
-                np.arange(self.teams), DAILY_DRIFT_SD**2 * ((time - self._time) / pd.Timedelta(days=1))
-            )
+            days = (time - self._time) / pd.Timedelta(days=1)
+            self.tilt.loosen(np.arange(self.teams), DAILY_DRIFT_SD**2 * days)
         self._time = time if self._time is None else max(time, self._time)
 
     def goals(self, fixture: Fixture) -> Floats:
@@ -124,17 +126,19 @@ class Ratings:
         self.tilt.mean[sides] += np.array([1, -1]) * surprise * MARKET_ERROR_SD**2 / variance
         self.tilt.loosen(sides, AFTER_A_MATCH_SD**2)
 
-    def _design(self, fixture: Fixture, away: int, shared: int | np.ndarray) -> Floats:
+    def _design(self, fixture: Fixture, away_sign: int, shared: int | np.ndarray) -> Floats:
+        """The weight of each term in a tilt (-1 and the ground) or in a level (1 and 1)."""
         design = np.zeros((1, len(self.tilt.mean)))
-        design[0, fixture.home], design[0, fixture.away], design[0, self.teams] = 1, away, shared
+        design[0, fixture.home], design[0, fixture.away], design[0, self.teams] = 1, away_sign, shared
         if fixture.slot != NO_SLOT:
             design[0, self.teams + 1 + fixture.slot] = 1
         return design
 
-    def _sum(self, belief: Belief, fixture: Fixture, away: int, shared: int | np.ndarray) -> Floats:
+    def _sum(self, belief: Belief, fixture: Fixture, away_sign: int, shared: int | np.ndarray) -> Floats:
+        """`_design` times the means, for any array of fixtures."""
         mean = belief.mean
         own = np.where(np.equal(fixture.slot, NO_SLOT), 0, mean[self.teams + 1 + fixture.slot])
-        return mean[fixture.home] + away * mean[fixture.away] + shared * mean[self.teams] + own
+        return mean[fixture.home] + away_sign * mean[fixture.away] + shared * mean[self.teams] + own
 
 
 def _prior(counts: list[int], means: list[float], sds: list[float]) -> Belief:

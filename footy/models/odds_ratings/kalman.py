@@ -2,7 +2,9 @@
 
 The state is each team's lasting level, its passing form and its venue effect, then two terms for the whole
 league. A price measures what the market believes. The market can be wrong too, so each team also has a
-`doubt`, the variance of that error, which sets how far a performance moves its level.
+`doubt`, the variance of that error, which sets how far a performance moves its level. A measurement
+with design h, surprise s and noise r moves the mean by P h s / v and the covariance P by -P h h' P / v,
+where v = h' P h + r.
 """
 
 from typing import NamedTuple
@@ -157,6 +159,7 @@ def _measure(
             shared[other] += weight * term_covariance[other]
     for index in range(len(terms)):
         variance += weights[index] * shared[terms[index]]
+    # The larger the surprise, the more of it is put down to noise.
     variance += outlier_noise * surprise**2 * noise / variance
     for row in range(size):
         gain = shared[row] / variance

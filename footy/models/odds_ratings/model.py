@@ -39,24 +39,20 @@ def outlook(evidence: Evidence) -> Outlook:
     """Current prices count twice: for their own fixtures, and as news of the teams."""
     campaign, odds = read_current_campaign(evidence, REACH), _current_odds(evidence)
     campaign = replace(campaign, current=_with_odds(campaign.current, odds))
-    goals = expected_goals(remove_margin(odds))
-    return replace(
-        look_ahead(rate_campaign(evidence, campaign), len(evidence.teams), day_number(evidence.today), TUNED),
-        priced={
-            int(match): (home, away) for match, (home, away) in zip(odds.index, goals.tolist(), strict=True)
-        },
-        note=_note(campaign),
-    )
+    goals = map(tuple, expected_goals(remove_margin(odds)).tolist())
+    priced = dict(zip(odds.index.tolist(), goals, strict=True))
+    ahead = look_ahead(rate_campaign(evidence, campaign), evidence, TUNED)
+    return replace(ahead, priced=priced, note=_note(campaign))
 
 
-def look_ahead(ratings: Ratings, teams: int, today: int, settings: Settings) -> Outlook:
-    """The outlook of the first `teams` teams. Strengths are goals a match better than the average team."""
+def look_ahead(ratings: Ratings, evidence: Evidence, settings: Settings) -> Outlook:
+    """The outlook from ratings alone. Strengths are goals a match better than the average team."""
+    teams, today = len(evidence.teams), day_number(evidence.today)
     horizon, belief = settings.horizon, ratings.supremacy
     level, form, venue = belief.by_team()[:, :teams]
     rested = np.maximum(today - ratings.track.last_day[:teams], 0)
-    strength = horizon.level_kept * level + horizon.form_kept * form * np.exp(
-        -settings.supremacy.form_decay * rested
-    )
+    fading = np.exp(-settings.supremacy.form_decay * rested)
+    strength = horizon.level_kept * level + horizon.form_kept * form * fading
     supremacy = strength[:, None] - strength
     home_advantage = belief.mean[LEAGUE] + venue[:, None] + venue
     pace = ratings.pace.mean[LEAGUE] + ratings.pace.mean[:teams, None] + ratings.pace.mean[:teams]

@@ -53,9 +53,8 @@ def rate(seasons: Sequence[Season], settings: Settings) -> Iterator[Ratings]:
     for season in seasons:
         division = season.division
         earlier = [ending for ending in endings if ending.division.year < division.year]
-        ratings = _rate_season(
-            season, *summer.start_season(division, season.origins, earlier, settings), settings
-        )
+        supremacy, pace = summer.start_season(division, season.origins, earlier, settings)
+        ratings = _rate_season(season, supremacy, pace, settings)
         yield ratings
         if len(division.day):
             endings.append(

@@ -17,15 +17,17 @@ _GOALS_SLOPE, _RESULT_SLOPE = 2.255, 0.957
 _SHOTS_SLOPE, _SHOTS_AT_HOME = 1.72, 0.08
 _ON_TARGET_SLOPE, _ON_TARGET_AT_HOME = 1.33, 0.02
 _SUPREMACY_BY_LOG_ODDS = 0.3
+_XG_WEIGHT = 0.5  # beside shots; not tuned, since the tuning seasons have no xG
 _MOST_MARGIN, _MOST_GOALS = 6, 9  # a rout beyond these says no more
 
+# The Poisson chance of three goals or more, by expected total.
 _TOTALS = np.linspace(LEAST_TOTAL, MOST_TOTAL, 500)
 _OVER_CHANCES = 1 - np.exp(-_TOTALS) * (1 + _TOTALS + _TOTALS**2 / 2)
 
 
 @dataclass(frozen=True)
 class Signals:
-    """By match, NaN where unknown. The first six estimate supremacy, and the rest pace."""
+    """By match, NaN where unknown. Those up to `xg` are in units of supremacy, and the rest of pace."""
 
     price: Floats
     price_move: Floats  # from the early price to the closing one
@@ -49,7 +51,7 @@ class Signals:
         """The supremacy that the match itself showed, and the noise in that."""
         score = _blend(self.margin, self.result, reading.result_weight)
         shooting = _blend(self.shots, self.on_target, reading.on_target_weight)
-        play = np.where(np.isnan(shooting), self.xg, _blend(shooting, self.xg, 0.5))
+        play = np.where(np.isnan(shooting), self.xg, _blend(shooting, self.xg, _XG_WEIGHT))
         noise = np.where(np.isnan(play), reading.score_noise, reading.play_noise)
         return _blend(score, play, reading.play_weight), noise
 

@@ -69,10 +69,8 @@ def start_season(
 ) -> tuple[Belief, Belief]:
     """Beliefs about supremacy and about pace."""
     summer = settings.summer
-    last = next(
-        (past for past in reversed(earlier) if past.division.competition == division.competition), None
-    )
-    last = last or _typical_ending(division, settings)
+    own = [ending for ending in earlier if ending.division.competition == division.competition]
+    last = own[-1] if own else _typical_ending(division, settings)
     recent = [ending for ending in earlier if ending.division.year >= last.division.year]
     latest = {team: standing for ending in recent for team, standing in ending.teams.items()}
     standings = [latest.get(team) for team in division.teams]
@@ -123,11 +121,13 @@ def _start_level(
     elsewhere = (last.level + last.average) / 2 if last else 0.0
     if origin == Origin.ABOVE:
         level = summer.relegated_base
-        level += summer.relegated_known_base + summer.relegated_by_level * elsewhere if last else 0.0
+        if last:
+            level += summer.relegated_known_base + summer.relegated_by_level * elsewhere
     else:
         level = summer.promoted_base + summer.promoted_lower_base * (tier > 1)
         level += summer.promoted_by_foot * foot + summer.promoted_by_memory * (memory - foot)
-        level += summer.promoted_known_base + summer.promoted_by_level * elsewhere if last else 0.0
+        if last:
+            level += summer.promoted_known_base + summer.promoted_by_level * elsewhere
     return level, summer.moved_sd, summer.moved_doubt
 
 

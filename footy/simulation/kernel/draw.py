@@ -15,7 +15,7 @@ from footy.simulation.kernel.layout import (
     TablePlan,
     Tables,
 )
-from footy.simulation.kernel.ranking import begin, measure, separate
+from footy.simulation.kernel.ranking import Ladder, begin, measure, separate
 from footy.simulation.kernel.table_stage import draw_lots, part_equal_lots
 
 
@@ -33,9 +33,8 @@ def enter_teams(table: TablePlan, plan: BracketPlan, dice: Dice, tables: Tables,
         elif plan.source[slot] == FROM_BEST:
             for lane in range(len(through)):
                 group = plan.allocation[np.uint32(through[lane]), index]
-                cup.sides[slot, lane] = tables.order[
-                    np.uint32(group * table.group_size + plan.best_place), lane
-                ]
+                row = np.uint32(group * table.group_size + plan.best_place)
+                cup.sides[slot, lane] = tables.order[row, lane]
     for pot in range(len(plan.pot_starts) - 1):
         shuffle(dice, cup.sides, plan.pot_slots[plan.pot_starts[pot] : plan.pot_starts[pot + 1]])
 
@@ -63,22 +62,31 @@ def _rank_best_placed(
     """By being known to be through, then points, the tie-breaks and lots."""
     best, figures = cup.best, tables.ladder.values
     begin(best, tables.zeros[: len(best.above)])
-    for step in range(-2, len(plan.best_steps) + 1):
-        if step == len(plan.best_steps):
-            draw_lots(dice, table.merit, tables.zeros, figures)
-        elif step >= 0:
-            measure(tables.ladder, tables.results, plan.best_steps[step])
-        source = tables.standing if step == -1 else figures
-        for group in range(len(best.above)):
-            row = group * table.group_size + plan.best_place
-            for lane in range(figures.shape[1]):
-                team = np.uint32(tables.order[row, lane])
-                best.values[group, lane] = plan.favoured[team] if step == -2 else source[team, lane]
-        separate(best, best.values)
+    for team in range(len(figures)):
+        for lane in range(figures.shape[1]):
+            figures[team, lane] = plan.favoured[team]
+    order, place, size = tables.order, plan.best_place, table.group_size
+    _separate_groups(best, figures, order, place, size)
+    _separate_groups(best, tables.standing, order, place, size)
+    for tiebreak in range(len(plan.best_steps)):
+        measure(tables.ladder, tables.results, plan.best_steps[tiebreak])
+        _separate_groups(best, figures, order, place, size)
+    draw_lots(dice, table.merit, tables.zeros, figures)
+    _separate_groups(best, figures, order, place, size)
     part_equal_lots(best)
 
 
+def _separate_groups(best: Ladder, figures: Shorts, order: Shorts, place: int, group_size: int) -> None:
+    """By the figure of each group's team in `place`."""
+    for group in range(len(best.above)):
+        row = group * group_size + place
+        for lane in range(figures.shape[1]):
+            best.values[group, lane] = figures[np.uint32(order[row, lane]), lane]
+    separate(best, best.values)
+
+
 def _bit_set(place: Shorts, places: int, through: Ints) -> None:
+    """Set a bit in `through` for each group whose team is in the first `places`."""
     for lane in range(len(through)):
         through[lane] = 0
     for group in range(len(place)):

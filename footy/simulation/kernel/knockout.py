@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from footy.simulation.kernel.arrays import clear
+from footy.simulation.kernel.arrays import Ints, clear
 from footy.simulation.kernel.dice import roll
 from footy.simulation.kernel.draw import pair_round
 from footy.simulation.kernel.layout import (
@@ -28,10 +28,8 @@ def play_deciders(
     for decider in range(len(plan.decider_places)):
         upper, tie = plan.decider_places[decider], plan.round_starts[-1] + decider
         for lane in range(order.shape[1]):
-            cup.sides[2 * tie, lane], cup.sides[2 * tie + 1, lane] = (
-                order[upper, lane],
-                order[upper + 1, lane],
-            )
+            cup.sides[2 * tie, lane] = order[upper, lane]
+            cup.sides[2 * tie + 1, lane] = order[upper + 1, lane]
         _play_tie(plan, tie, grid, pitch, cup)
         for lane in range(order.shape[1]):
             winner, loser = cup.winner[tie, lane], cup.loser[tie, lane]
@@ -72,13 +70,12 @@ def _play_tie(plan: BracketPlan, tie: int, grid: NDArray[np.uint8], pitch: Pitch
             break
         share = np.float32(EXTRA_TIME_SHARE if part == EXTRA_TIME else 1)
         for lane in range(len(pair)):
-            pitch.cells[lane] = cell(
-                looked_up[lane], np.int32(np.float32(edge[lane]) * share), pitch.dice.bits[lane]
-            )
+            edge_in_part = np.int32(np.float32(edge[lane]) * share)
+            pitch.cells[lane] = cell(looked_up[lane], edge_in_part, pitch.dice.bits[lane])
         look_up(grid, pitch.cells, pitch.drawn)
         for lane in range(len(pair)):
             margins[part, lane] = np.int32(pitch.drawn[lane] >> 4) - np.int32(pitch.drawn[lane] & 0xF)
-    _decide(tie, pitch, cup)
+    _decide(tie, looked_up, pitch, cup)
 
 
 def _choose_sides(at_random: bool, tie: int, pitch: Pitch, cup: Knockouts) -> None:
@@ -91,15 +88,15 @@ def _choose_sides(at_random: bool, tie: int, pitch: Pitch, cup: Knockouts) -> No
         cup.second[tie, lane] = upper if swapped else lower
 
 
-def _decide(tie: int, pitch: Pitch, cup: Knockouts) -> None:
-    verdicts, margins = cup.spare[2], cup.margins[tie]
+def _decide(tie: int, verdicts: Ints, pitch: Pitch, cup: Knockouts) -> None:
+    margins = cup.margins[tie]
     for lane in range(len(verdicts)):
         lead = np.int32((verdicts[lane] >> COIN_BITS) + margins[FIRST_LEG, lane] + margins[LAST_LEG, lane])
         extra = margins[EXTRA_TIME, lane]
-        coin = np.int32(pitch.dice.bits[lane] >> 33 - COIN_BITS) < np.int32(
-            verdicts[lane] & (1 << COIN_BITS) - 1
-        )
-        wins = (lead > 0) | (lead == 0) & ((extra > 0) | (extra == 0) & coin)
+        coin = np.int32(pitch.dice.bits[lane] >> (33 - COIN_BITS))  # from 0 to just under CERTAIN
+        shoot_out = coin < np.int32(verdicts[lane] & ((1 << COIN_BITS) - 1))
+        if_level = (extra > 0) | ((extra == 0) & shoot_out)
+        wins = (lead > 0) | ((lead == 0) & if_level)
         first, second = cup.first[tie, lane], cup.second[tie, lane]
         cup.winner[tie, lane] = first if wins else second
         cup.loser[tie, lane] = second if wins else first

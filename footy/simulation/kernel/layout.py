@@ -17,7 +17,7 @@ FIRST_LEG, LAST_LEG, EXTRA_TIME, VERDICT = range(4)
 EXTRA_TIME_SHARE = 30 / 90
 # A verdict is the first side's lead << COIN_BITS, plus its chance in a shoot-out as a share of CERTAIN.
 COIN_BITS = 20
-CERTAIN = 1 << COIN_BITS - 1
+CERTAIN = 1 << (COIN_BITS - 1)
 
 
 class TablePlan(NamedTuple):
@@ -27,18 +27,16 @@ class TablePlan(NamedTuple):
     away: Ints
     mutual: Flags
     scores: NDArray[np.uint16]
-    points: Ints  # on the grid
+    grid_points: Ints
     phase_starts: Ints  # [phase + 1]; with a split, the last phase follows it
-    form_sd: NDArray[
-        np.float32
-    ]  # [phase + 1, team]: the change of strength before each, and before knockouts
+    form_sd: NDArray[np.float32]  # [phase + 1, team]: the change before each, and before knockouts
     split_after: int  # 0 if no split is open
     group: Ints  # [team]
     totals: Ints  # [points | scored | conceded | standing, team], so far
-    steps: Ints
+    steps: Ints  # the tie-breaks, as `ranking.step_codes`
     reapply: int
     merit: Ints  # [team]: the order by strength, where it may replace lots; else empty
-    placed: Ints  # [team]
+    placed: Ints  # [team]: its final place, or -1 while that is open
     group_size: int
 
 
@@ -53,7 +51,7 @@ class BracketPlan(NamedTuple):
     slots: Ints  # 0, 1, 2, ...
     pot_slots: Ints  # the slots of one pot after another
     pot_starts: Ints
-    best_place: int
+    best_place: int  # -1 if no best-placed teams go through
     best_steps: Ints
     favoured: Ints  # [team]: known to be through
     allocation: Ints  # [bit set of groups, column]: the group
@@ -88,7 +86,7 @@ class Tables(NamedTuple):
     ladder: Ladder  # its `above` ends as each team's place
     packed: Ints  # [team, lane]: simulated points, goals scored and goals conceded
     standing: Shorts
-    half: Shorts
+    half: Shorts  # 1 in the top half after a split
     order: Shorts  # [group * group size + place, lane]: the team
     zeros: Ints  # [team]
 
@@ -101,9 +99,7 @@ class Knockouts(NamedTuple):
     margins: Shorts  # [tie, FIRST_LEG to EXTRA_TIME, lane]: the first side's
     winner: Shorts  # [tie, lane]
     loser: Shorts
-    depth: (
-        Shorts  # [team, lane]: 0 outside the knockouts, r + 1 if beaten in round r, the most for the winner
-    )
+    depth: Shorts  # [team, lane]: 0 outside the knockouts, r + 1 if beaten in round r, most for the winner
     spare: Ints  # [3, lane]
 
 

@@ -20,9 +20,9 @@ def cell(point: np.int32, edge: np.int32, bits: np.uint32) -> np.uint32:
     """Where in the tables 32 random bits lead, when the home side's form is `edge` above the away side's."""
     supremacy = np.int32((point >> SUPREMACY_SHIFT & SUPREMACY_MASK) + (edge if point >> MOVES_SHIFT else 0))
     supremacy = min(max(supremacy, np.int32(0)), np.int32(LAST_COLUMN))
-    column = np.int32(supremacy + (bits & FINE - 1)) >> FINE_BITS
-    row = np.int32((point & LEVEL_MASK) + (bits >> FINE_BITS & FINE - 1)) >> FINE_BITS
-    return np.uint32((row * COLUMNS + column << QUANTILE_BITS) + (bits >> 32 - QUANTILE_BITS))
+    column = np.int32(supremacy + (bits & (FINE - 1))) >> FINE_BITS
+    row = np.int32((point & LEVEL_MASK) + ((bits >> FINE_BITS) & (FINE - 1))) >> FINE_BITS
+    return np.uint32(((row * COLUMNS + column) << QUANTILE_BITS) + (bits >> (32 - QUANTILE_BITS)))
 
 
 def look_up(grid: NDArray[np.uint8], cells: NDArray[np.uint32], drawn: NDArray[np.uint8]) -> None:

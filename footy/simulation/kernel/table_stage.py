@@ -29,9 +29,10 @@ def play_table_stage(plan: TablePlan, grid: NDArray[np.uint8], pitch: Pitch, tab
     _rank(plan, pitch.dice, tables)
     _put_in_order(plan, tables.ladder.above, tables.order)
     # Before the next block's split, these matches must not count.
-    for match in range(plan.phase_starts[phases - 1], len(plan.home) if plan.split_after else 0):
-        for lane in range(len(pitch.cells)):
-            tables.results.scores[match, lane] = UNPLAYED
+    if plan.split_after:
+        for match in range(plan.phase_starts[phases - 1], len(plan.home)):
+            for lane in range(len(pitch.cells)):
+                tables.results.scores[match, lane] = UNPLAYED
 
 
 def _play(
@@ -39,18 +40,19 @@ def _play(
 ) -> None:
     form, packed, half, scores = pitch.form, tables.packed, tables.half, tables.results.scores
     for match in range(plan.phase_starts[phase], plan.phase_starts[phase + 1]):
-        home, away, point = plan.home[match], plan.away[match], plan.points[match]
+        home, away, point = plan.home[match], plan.away[match], plan.grid_points[match]
         roll(pitch.dice)
         for lane in range(len(pitch.cells)):
-            pitch.cells[lane] = cell(
-                point, np.int32(form[home, lane] - form[away, lane]), pitch.dice.bits[lane]
-            )
+            edge = np.int32(form[home, lane] - form[away, lane])
+            pitch.cells[lane] = cell(point, edge, pitch.dice.bits[lane])
         look_up(grid, pitch.cells, pitch.drawn)
         for lane in range(len(pitch.cells)):
             drawn = np.uint16(pitch.drawn[lane])
-            scores[match, lane] = drawn >> 4 << 8 | drawn & 0xF
-        for lane in range(len(pitch.cells) if after_split else 0):
-            scores[match, lane] = scores[match, lane] if half[home, lane] == half[away, lane] else UNPLAYED
+            scores[match, lane] = ((drawn >> 4) << 8) | (drawn & 0xF)
+        if after_split:
+            for lane in range(len(pitch.cells)):
+                same_half = half[home, lane] == half[away, lane]
+                scores[match, lane] = scores[match, lane] if same_half else UNPLAYED
         for lane in range(len(pitch.cells)):
             score = np.int32(scores[match, lane])
             first, second, played = np.int32(score >> 8), np.int32(score & 0xFF), score != UNPLAYED
@@ -66,12 +68,8 @@ def _gain(scored: np.int32, conceded: np.int32, played: bool) -> np.int32:
 def _rank(plan: TablePlan, dice: Dice, tables: Tables) -> None:
     results = tables.results
     for team in range(len(plan.group)):
-        points, scored, conceded, standing = (
-            plan.totals[0, team],
-            plan.totals[1, team],
-            plan.totals[2, team],
-            plan.totals[3, team],
-        )
+        points, scored, conceded = plan.totals[0, team], plan.totals[1, team], plan.totals[2, team]
+        standing = plan.totals[3, team]
         for lane in range(tables.packed.shape[1]):
             packed = tables.packed[team, lane]
             results.points[team, lane] = points + (packed >> _POINTS_SHIFT)
@@ -120,7 +118,9 @@ def _put_in_order(plan: TablePlan, place: Shorts, order: Shorts) -> None:
             order[np.uint32(top + place[team, lane]), lane] = team
     for team in range(len(place)):
         top, known = plan.group[team] * plan.group_size, plan.placed[team]
-        for lane in range(place.shape[1] if known >= 0 else 0):
+        if known < 0:
+            continue
+        for lane in range(place.shape[1]):
             other, was = order[top + known, lane], place[team, lane]
             order[top + was, lane], place[other, lane] = other, was
             order[top + known, lane], place[team, lane] = team, known
