@@ -6,6 +6,7 @@ import pytest
 
 from footy.competitions import Catalogue
 from footy.errors import InputError
+from tests.support.homes import write_competition
 
 DIVISIONS = "E0 E1 E2 E3 EC SC0 SC1 SC2 SC3 D1 D2 I1 I2 SP1 SP2 F1 F2 N1 B1 P1 T1 G1"
 COUNTRIES = "ARG AUT BRA CHN DNK FIN IRL JPN MEX NOR POL ROU RUS SWE SWZ USA"
@@ -15,8 +16,7 @@ GROUPS = 'name = "Own"\nkind = "tournament"\n[format]\nteams = 12\ngroups = 3\n'
 
 
 def with_file(home, text, name="own"):
-    (home / "competitions").mkdir(exist_ok=True)
-    (home / "competitions" / f"{name}.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
+    write_competition(home, name, text)
     return Catalogue(home)
 
 

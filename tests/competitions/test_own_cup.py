@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.homes import write_competition
+
 PAGE = (Path(__file__).parents[2] / "docs" / "competitions.md").read_text("utf-8")
 
 
@@ -13,13 +15,8 @@ def blocks(language):
     return re.findall(rf"```{language}\n(.*?)```", PAGE, flags=re.DOTALL)
 
 
-def save(workspace, name, text):
-    (workspace.home / "competitions").mkdir(parents=True, exist_ok=True)
-    (workspace.home / "competitions" / name).write_text(text)
-
-
 def test_from_nothing_to_a_forecast(workspace, footy, tmp_path, monkeypatch):
-    save(workspace, "island-cup.toml", blocks("toml")[0])
+    write_competition(workspace.home, "island-cup", blocks("toml")[0])
     monkeypatch.chdir(tmp_path)
     Path("matches.csv").write_text(blocks("csv")[0])
     imported, *reports = (shlex.split(line)[1:] for line in blocks("sh")[0].splitlines())
@@ -40,5 +37,5 @@ def test_a_deduction_in_four_lines(workspace, footy, shared):
         return {row["team"]: int(row["points"]) for row in footy("table", "E0", "--format", "csv").rows}
 
     before = points()
-    save(workspace, "premier-league.toml", blocks("toml")[1])
+    write_competition(workspace.home, "premier-league", blocks("toml")[1])
     assert points() == before | {"Leeds": before["Leeds"] - 3}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.leagues import OTHERS, SEVEN
 from footy.evidence import ODDS_COLUMNS, RESULT_COLUMNS
 from footy.models import load_model
 from footy.scoring.margins import remove_margin
@@ -14,8 +15,6 @@ from footy.scoring.seasons import score_season
 from footy.seasons import label, shifted
 from footy.store.evidence import load_editions, load_evidence
 
-SEVEN = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
-OTHERS = ["E1", "E2", "D2", "SP2", "I2", "F2", "SC2"]
 MODELS = ["odds-ratings", "bradley-terry", "shrinkage"]
 SINCE = dt.date(2023, 7, 1)
 

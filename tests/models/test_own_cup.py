@@ -6,6 +6,7 @@ import pytest
 
 from footy.reports.backtest import backtest_report
 from footy.workspace import Workspace
+from tests.support.homes import write_competition
 
 GROUPS = {"A": ["Ayr", "Bute", "Crail", "Dunbar"], "B": ["Elgin", "Forres", "Girvan", "Huntly"]}
 WINNER_ODDS = dict(zip(GROUPS["A"] + GROUPS["B"], [2.5, 8, 16, 40, 4, 10, 20, 40], strict=True))
@@ -31,8 +32,7 @@ def load(workspace, footy, tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTY_NOW", "2027-06-20T12:00Z")
 
     def load_cup(rules, played):
-        (workspace.home / "competitions").mkdir(parents=True)
-        (workspace.home / "competitions/town-cup.toml").write_text(rules)
+        write_competition(workspace.home, "town-cup", rules)
         matches = [
             f"2027-06-{10 + day if day < played else 21 + day},{group},{home},{away},{'2-1' * (day < played)}"
             for group, teams in GROUPS.items()
@@ -59,8 +59,7 @@ def test_winner_odds_alone_give_its_forecast(load, footy):
 
 
 def test_a_two_legged_knockout_with_only_a_first_leg_listed(workspace, footy, tmp_path):
-    (workspace.home / "competitions").mkdir(parents=True)
-    (workspace.home / "competitions/town-cup.toml").write_text(NO_FORMAT + KNOCKOUT)
+    write_competition(workspace.home, "town-cup", NO_FORMAT + KNOCKOUT)
     legs = ["01,Semi-final,Ayr,Bute,3-0", "02,Semi-final,Elgin,Forres,1-0", "09,Semi-final,Forres,Elgin,2-0"]
     (tmp_path / "legs.csv").write_text(
         "Date,Round,Home,Away,Score\n" + "".join(f"2026-05-{leg}\n" for leg in legs)

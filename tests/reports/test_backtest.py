@@ -4,18 +4,17 @@ import pickle
 import pandas as pd
 import pytest
 
+from benchmarks.leagues import SEVEN
 from footy.errors import CannotForecast, InputError
 from footy.reports.backtest import backtest_report
 from footy.reports.forecast import forecast_report
 from footy.reports.table import table_report
 from footy.workspace import Workspace
 
-LEAGUES = ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"]
-
 
 @pytest.fixture(scope="module")
 def seven_leagues(archive):
-    return backtest_report(archive, LEAGUES, "2023-24", "2025-26")
+    return backtest_report(archive, SEVEN, "2023-24", "2025-26")
 
 
 def test_the_markets_score_as_they_do_when_worked_out_apart_from_footy(seven_leagues):

@@ -1,5 +1,7 @@
 """Forecasts of what a user has imported."""
 
+from tests.support.homes import write_competition
+
 LEAGUE = 'name = "Pub League"\nkind = "league"\n[format]\nteams = 2\n'
 CUP = """name = "Pub Cup"
 kind = "tournament"
@@ -12,8 +14,7 @@ knockout = [{ stage = "semi-final", ties = ["1 v 4", "2 v 3"] }, { stage = "fina
 
 
 def load(workspace, footy, competition, matches):
-    (workspace.home / "competitions").mkdir(parents=True, exist_ok=True)
-    (workspace.home / "competitions/pub.toml").write_text(competition)
+    write_competition(workspace.home, "pub", competition)
     (workspace.home / "matches.csv").write_text(f"Date,Home,Away,Score\n{matches}")
     assert footy("import", workspace.home / "matches.csv", "--competition", "pub").code == 0
 

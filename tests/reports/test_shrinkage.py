@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from benchmarks.leagues import SEVEN
 from footy.errors import InputError
 from footy.reports.shrinkage import shrinkage_report
 
@@ -39,7 +40,7 @@ def test_thirteen_points_from_five_games_gives_the_published_estimate(scotland):
 
 
 def test_the_errors_after_five_rounds_are_the_reference_ones_and_last_season_helps(archive):
-    report = shrinkage_report(archive, ["SC0", "SC1", "E0", "D1", "SP1", "I1", "F1"], "2013-14", "2025-26")
+    report = shrinkage_report(archive, SEVEN, "2013-14", "2025-26")
     after_five = report.rounds.set_index("round").loc[5]
     # Five rounds by the calendar and each team's first five matches differ where matches were put off.
     assert after_five["error_table"] == pytest.approx(0.579, abs=0.01)
@@ -56,12 +57,8 @@ def test_each_estimate_lies_between_the_table_and_the_mean_and_inside_its_interv
 
 
 def test_a_league_named_twice_counts_once(archive):
-    assert (
-        shrinkage_report(archive, ["SC0", "scottish-premiership"], "2020-21", "2020-21").summary[
-            "team_seasons"
-        ]
-        == 12
-    )
+    report = shrinkage_report(archive, ["SC0", "scottish-premiership"], "2020-21", "2020-21")
+    assert report.summary["team_seasons"] == 12
 
 
 def test_a_season_in_play_is_estimated_but_not_measured(archive):

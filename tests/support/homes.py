@@ -7,3 +7,8 @@ def use_home(patch, home):
     patch.setenv("FOOTY_RUNS", "5000")
     for source in Sources.model_fields:
         patch.setenv(f"FOOTY_SOURCES__{source.upper()}__ENABLED", "false")
+
+
+def write_competition(home, slug, text):
+    (home / "competitions").mkdir(parents=True, exist_ok=True)
+    (home / "competitions" / f"{slug}.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
