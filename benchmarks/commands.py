@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.offline import SOURCES_OFF
 from benchmarks.season import as_published
-from footy.settings import Sources
 
 DEFAULT_LEAGUES = ("SC0", "SC1", "E0")
 EIGHT_LEAGUES = (*DEFAULT_LEAGUES, "E1", "D1", "SP1", "I1", "F1")
@@ -26,8 +26,7 @@ class Home:
 
     def __init__(self, folder: Path, data: Path) -> None:
         self.folder, self.seasons = folder, data / "football-data/mmz4281"
-        off = {f"FOOTY_SOURCES__{name.upper()}__ENABLED": "false" for name in Sources.model_fields}
-        self.environment = os.environ | off | {"FOOTY_HOME": str(folder), "FOOTY_NOW": "2026-12-01"}
+        self.environment = os.environ | SOURCES_OFF | {"FOOTY_HOME": str(folder), "FOOTY_NOW": "2026-12-01"}
 
     def run(self, *arguments: object) -> Timing:
         command = [sys.executable, "-m", "footy", *map(str, arguments)]

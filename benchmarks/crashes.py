@@ -15,18 +15,16 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.offline import SOURCES_OFF
 from footy.cycle.importing import import_files
 from footy.cycle.refresh import refresh
 from footy.errors import StoreError
-from footy.settings import Sources
 from footy.store import schema
 from footy.store.connections import open_for_reading
 from footy.workspace import Workspace
 
 TASKS = ("import", "cycle", "migration", "publishing")
-_ENVIRONMENT = {"FOOTY_NOW": "2026-05-01T17:00Z", "FOOTY_RUNS": "2000"} | {
-    f"FOOTY_SOURCES__{name.upper()}__ENABLED": "false" for name in Sources.model_fields
-}
+_ENVIRONMENT = {"FOOTY_NOW": "2026-05-01T17:00Z", "FOOTY_RUNS": "2000", **SOURCES_OFF}
 _VIEWS = ("matches", "odds", "standings", "match_forecasts", "outcome_forecasts", "scores")
 _NEXT_MIGRATION = (
     "CREATE TABLE internal.copied AS FROM internal.prices; ALTER TABLE internal.following ADD x INT"
@@ -97,13 +95,13 @@ class Trials:
     def fill_disk(self, task, rng):
         """Whether the task ran out of room. No file may grow past a random size."""
         home = self._fresh_home(task)
+        published = home / "footy.duckdb"
+        published_before = published.stat().st_mtime
         size = (home / "store/master.duckdb").stat().st_size
         process = self._start(task, home, most_bytes=rng.randrange(1000, size))
         process.join()
         assert process.exitcode == 0, f"{task} did not end with a clear error"
-        stopped = (home / "footy.duckdb").stat().st_mtime == (
-            self._origin(task) / "footy.duckdb"
-        ).stat().st_mtime
+        stopped = published.stat().st_mtime == published_before
         self._check(task, home)
         return stopped
 

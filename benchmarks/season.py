@@ -16,6 +16,7 @@ import psutil
 from footy.cycle.forecast import forecast
 from footy.cycle.importing import import_files
 from footy.cycle.score import score
+from footy.sources.files.dates import read_date
 from footy.workspace import Workspace
 
 
@@ -29,25 +30,21 @@ def as_published(path, day, folder):
     """The season file as it stood on `day`, and the fixture list of the days after."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
-    dates = [dt.date(*map(int, row[1].split("/")[::-1])) for row in rows]
-    early = range(header.index("B365H"), header.index("B365CH"))
-    documents = {
-        "results": [header, *(row for row, date in zip(rows, dates, strict=True) if date < day)],
-        "fixtures": [
-            [*row[:5], *(row[column] for column in early)]
-            for row in (
-                header,
-                *(r for r, date in zip(rows, dates, strict=True) if 0 <= (date - day).days < 4),
-            )
-        ],
-    }
-    for name, lines in documents.items():
-        if len(lines) > 1:
-            with (target := folder / f"{path.stem}-{name}.csv").open(
-                "w", encoding="utf-8", newline=""
-            ) as file:
-                csv.writer(file).writerows(lines)
-            yield target
+    days_ahead = [(read_date(row[header.index("Date")]) - day).days for row in rows]
+    played = [row for row, ahead in zip(rows, days_ahead, strict=True) if ahead < 0]
+    coming = [row for row, ahead in zip(rows, days_ahead, strict=True) if 0 <= ahead < 4]
+    fixture_columns = [*range(header.index("FTHG")), *range(header.index("B365H"), header.index("B365CH"))]
+    if played:
+        yield _written(folder / f"{path.stem}-results.csv", [header, *played])
+    if coming:
+        fixtures = [[row[column] for column in fixture_columns] for row in (header, *coming)]
+        yield _written(folder / f"{path.stem}-fixtures.csv", fixtures)
+
+
+def _written(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return path
 
 
 def replay(workspace, files, days):
@@ -84,9 +81,8 @@ def main():
         workspace.store.publish()
         print(f"eight earlier seasons: store {workspace.store.path.stat().st_size / 1e6:.1f} MB")
         days = tuesdays_and_fridays(dt.date(2025, 8, 1), dt.date(2026, 5, 29))
-        for cycle, reading in enumerate(
-            replay(workspace, [seasons / f"2526/{c}.csv" for c in codes], days), 1
-        ):
+        files = [seasons / f"2526/{code}.csv" for code in codes]
+        for cycle, reading in enumerate(replay(workspace, files, days), 1):
             if cycle % 10 == 0 or cycle == len(days):
                 sizes = f"memory {reading.memory_mb:.0f} MB, store {reading.store_mb:.1f} MB"
                 print(f"cycle {cycle}, {reading.day}: {sizes}")

@@ -12,7 +12,7 @@ import pandas as pd
 from footy.cycle.importing import import_files
 from footy.records import Batch, Listing
 from footy.reports.selection import select_evidence
-from footy.sources.books import price_frame
+from footy.sources.books import PriceRow, price_frame
 from footy.sources.files.prices import read_prices
 from footy.store.merge import merge
 from footy.teams import known_name
@@ -152,7 +152,7 @@ def _merge(workspace: Workspace, name: str, quotes: list[Quote], taken_at: dt.da
     rows = []
     for listing, quote in enumerate(quotes):
         market = "to-qualify" if np.isnan(quote.prices[1]) else "1x2"
-        rows.append((listing, "Bookmaker", market, None, not taken_at, taken_at, *quote.prices))
+        rows.append(PriceRow(listing, "Bookmaker", market, quote.prices, taken_at, closing=not taken_at))
     batch = Batch("odds-tables", listings, price_frame(rows))
     with workspace.store.writing() as connection:
         merge(connection, [batch], workspace.catalogue, workspace.now())

@@ -6,12 +6,13 @@ from typing import Literal, get_args
 
 import pandas as pd
 
+from footy.markets import OutrightMarket
 from footy.stages import Stage
 
 Status = Literal["scheduled", "postponed", "cancelled", "live", "finished"]
-Market = Literal["1x2", "to-qualify", "over-under", "asian-handicap"]
-OutrightMarket = Literal["winner", "reach-final"]
 Score = tuple[int, int]
+
+LONGEST_MATCH = dt.timedelta(hours=4)  # with extra time, a shoot-out and a long delay
 
 # In order of precedence: where two feeds disagree about a match, the earlier one wins.
 Feed = Literal[

@@ -1,4 +1,8 @@
-"""The `footy` command. Each command imports what it needs when it runs, so that all start quickly."""
+"""The `footy` command. Each command imports what it needs when it runs, so that all start quickly.
+
+The commands are in `serve`, `data`, `reports`, `studies`, `queries` and `status`, and share `options` and
+`output`.
+"""
 
 import gc
 import io

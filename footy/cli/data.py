@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from footy.cli.options import Competitions, Season, open_workspace
 from footy.cli.output import progress, say
 from footy.errors import InputError
+from footy.markets import TableMarket
 from footy.words import count
 
 if TYPE_CHECKING:
+    from footy.cycle.refresh import Cycle
     from footy.store.merge import MergeSummary
 
 _MOST_LISTED = 10
@@ -30,18 +32,7 @@ def refresh(
     slugs = [workspace.catalogue.get(name).slug for name in competitions or ()]
     with progress("Waiting for another cycle to end") as announce:
         cycle = run_cycle(workspace, slugs or None, announce)
-    for source in cycle.collected:
-        if source.error:
-            say(f"{source.source} failed: {source.error}")
-        elif source.requests:
-            news = "new data" if source.changed else "nothing new"
-            say(f"{source.source}: {count(source.requests, 'request')}, {news}.")
-    # Models that stop for the same reason say it once.
-    for slug, season, outcome in dict.fromkeys(
-        (work.competition, work.season, f": {work.problem}" if work.problem else f", {work.work}: forecast.")
-        for work in cycle.forecasts
-    ):
-        say(f"{slug} {season}{outcome}")
+    _report_cycle(cycle)
     with workspace.store.reading() as connection:
         empty = not stored_editions(connection)
     if empty:
@@ -52,13 +43,26 @@ def refresh(
         say("Nothing has changed.")
 
 
+def _report_cycle(cycle: "Cycle") -> None:
+    for source in cycle.collected:
+        if source.error:
+            say(f"{source.source} failed: {source.error}")
+        elif source.requests:
+            news = "new data" if source.changed else "nothing new"
+            say(f"{source.source}: {count(source.requests, 'request')}, {news}.")
+    lines = []
+    for work in cycle.forecasts:
+        edition = f"{work.competition} {work.season}"
+        lines.append(f"{edition}: {work.problem}" if work.problem else f"{edition}, {work.work}: forecast.")
+    for line in dict.fromkeys(lines):  # models that stop for the same reason say it once
+        say(line)
+
+
 def import_files(
     files: Annotated[list[Path], typer.Argument(help="CSV or xlsx files, or saved replies of any source.")],
     competition: Annotated[str | None, typer.Option(help="For a file that does not say.")] = None,
     season: Season = None,
-    market: Annotated[
-        Literal["match", "winner", "reach-final"] | None, typer.Option(help="What a table of odds prices.")
-    ] = None,
+    market: Annotated[TableMarket | None, typer.Option(help="What a table of odds prices.")] = None,
     taken_at: Annotated[
         str | None, typer.Option(metavar="TIME", help="When the odds were taken, such as 2022-11-19T12:00Z.")
     ] = None,
@@ -83,14 +87,14 @@ def import_files(
         )
         score(workspace)
         workspace.store.publish()
-    _report(summary)
+    _report_import(summary)
     with workspace.store.reading() as connection:
         unfollowed = {slug for slug, _ in summary.editions} - set(followed(connection))
     if len(unfollowed) == 1:
         say(f"`footy follow {unfollowed.pop()}` adds it to the cycle and the dashboard's home page.")
 
 
-def _report(summary: "MergeSummary") -> None:
+def _report_import(summary: "MergeSummary") -> None:
     editions = summary.editions
     where = ", ".join(" ".join(e) for e in editions) if 0 < len(editions) <= 3 else f"{len(editions)} seasons"
     say(

@@ -12,6 +12,7 @@ from footy.competitions.faults import describe
 from footy.competitions.fields import Name, Season, Section, Timezone
 from footy.competitions.formats import Format
 from footy.competitions.rulings import Award, Deduction, Ruling, Winner
+from footy.markets import TableMarket
 from footy.stages import TABLE_STAGES, Stage
 from footy.teams import known_name, name_key
 
@@ -22,7 +23,7 @@ _Ruling = TypeVar("_Ruling", bound=Ruling)
 
 class OddsTable(Section):
     url: Annotated[str, Field(pattern=r"^https?://")]
-    market: Literal["match", "winner", "reach-final"]
+    market: TableMarket
     taken_at: AwareDatetime
 
 

@@ -2,10 +2,11 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
+from footy import seasons
 from footy.competitions import Competition
 from footy.cycle.tables import edition_inputs, update_tables
 from footy.models import model_names
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 # Matches are forecast this far past the next one, and the window is moved on once half of it has gone by.
 _HORIZON = dt.timedelta(days=14)
+
+
+class _Plan(NamedTuple):
+    stale: work.Work
+    job: "Job"
 
 
 def forecast(
@@ -42,10 +48,10 @@ def forecast(
     from footy.cycle.projecting import run
     from footy.store.projections import add_projections
 
-    outcomes = list(spread(run, [job for _, job in plans]))
+    outcomes = list(spread(run, [plan.job for plan in plans]))
     redone = [
-        stale._replace(problem=done.problem, failed=done.failed)
-        for (stale, _), done in zip(plans, outcomes, strict=True)
+        plan.stale._replace(problem=done.problem, failed=done.failed)
+        for plan, done in zip(plans, outcomes, strict=True)
     ]
     with workspace.store.writing() as connection:
         now = workspace.now()  # a forecast is made when it is written, however long it took
@@ -70,13 +76,14 @@ def model_inputs(
 ) -> str:
     """Changes whenever a model's forecast of the edition could."""
     [own] = [e for e in editions if (e.competition, e.season) == (competition.slug, season)]
-    pool = [e.contents for e in editions if e.pool == competition.pool and e.season[:4] <= season[:4]]
+    so_far = (e for e in editions if seasons.first_year(e.season) <= seasons.first_year(season))
+    pool = [e.contents for e in so_far if e.pool == competition.pool]
     return work.digest(edition_inputs(workspace, competition, own), pool, workspace.settings.runs)
 
 
 def _plan(
     workspace: Workspace, connection: Connection, competition: Competition, editions: list[StoredEdition]
-) -> Iterator[tuple[work.Work, "Job"]]:
+) -> Iterator[_Plan]:
     today = workspace.today(competition)
     season = choose_season(connection, competition, None, today)
     edition = competition.slug, season
@@ -86,27 +93,25 @@ def _plan(
     due = max((day for day in days if day <= days[0] + _HORIZON / 2), default=dt.date.min)
 
     done, models = work.work_done(connection), model_names(competition)
-    last = {model: done.get((*edition, model)) for model in models}
-    stale = [
-        m for m, w in last.items() if not w or w.inputs != inputs or (w.covered_until or dt.date.min) < due
-    ]
+    stale = [model for model in models if _is_stale(done.get((*edition, model)), inputs, due)]
     if not stale:
         return
     from footy.cycle.projecting import Job, coming_matches, replay_days
 
     evidence = load_evidence(connection, competition, season, today)
-    matches, coming = evidence.matches, coming_matches(evidence)
+    coming = coming_matches(evidence)
     soon = coming.loc[coming["date"].dt.date <= (until or today), "match_id"].tolist()
+    played = evidence.matches.loc[evidence.matches["finished"] & evidence.matches["date"].notna(), "match_id"]
     standing = forecasts.standing_forecasts(connection, edition)
     for model in stale:
-        forecast_already = matches["match_id"].isin(standing.loc[standing["model"] == model, "match_id"])
-        missed = matches.loc[
-            matches["finished"] & matches["date"].notna() & ~forecast_already, "match_id"
-        ].tolist()
-        days = (
-            replay_days(evidence, forecasts.last_played(connection, edition, model))
-            if model == models[0]
-            else []
-        )
-        job = Job(evidence, model, workspace.settings.runs, soon + missed, days)
-        yield work.Work(*edition, model, inputs, until), job
+        missed = played[~played.isin(standing.loc[standing["model"] == model, "match_id"])].tolist()
+        replays = []
+        if model == models[0]:  # only the default model replays past rounds
+            replays = replay_days(evidence, forecasts.last_played(connection, edition, model))
+        job = Job(evidence, model, workspace.settings.runs, soon + missed, replays)
+        yield _Plan(work.Work(*edition, model, inputs, until), job)
+
+
+def _is_stale(last: work.Work | None, inputs: str, due: dt.date) -> bool:
+    """`due` is the last day whose matches must have a forecast by now."""
+    return last is None or last.inputs != inputs or (last.covered_until or dt.date.min) < due

@@ -3,12 +3,12 @@
 import datetime as dt
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
 
 from footy import seasons
 from footy.cycle.tables import update_tables
 from footy.errors import InputError
 from footy.limits import MOST_FILE_BYTES
+from footy.markets import TableMarket
 from footy.records import Batch
 from footy.sources.hints import Hints
 from footy.sources.recognise import read_document
@@ -22,7 +22,7 @@ def import_files(
     paths: Iterable[Path],
     competition: str | None = None,
     season: str | None = None,
-    market: Literal["match", "winner", "reach-final"] | None = None,
+    market: TableMarket | None = None,
     taken_at: dt.datetime | None = None,
 ) -> MergeSummary:
     """All the files go in, or none does."""
@@ -40,9 +40,7 @@ def import_files(
 def _read(path: Path, hints: Hints) -> Batch:
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_FILE_BYTES + 1)
-        if len(data) > MOST_FILE_BYTES:
-            raise InputError(f"it is larger than the limit of {MOST_FILE_BYTES // 2**20} MiB.")
+            data = file.read(MOST_FILE_BYTES + 1)  # enough to refuse a larger one
         batch = read_document(data, hints)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Nothing was imported.") from None

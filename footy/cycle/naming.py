@@ -3,8 +3,9 @@
 from footy.cycle.tables import update_tables
 from footy.errors import InputError
 from footy.store.editions import stored_editions
+from footy.store.held_back import held_names
 from footy.store.roster import Spellings, pool_teams, save_mapping
-from footy.store.settling import held_names, resettle
+from footy.store.settling import resettle
 from footy.teams import name_key, suggestions
 from footy.workspace import Workspace
 

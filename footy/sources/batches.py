@@ -10,6 +10,8 @@ from footy.errors import InputError
 from footy.records import Batch
 from footy.sources.hints import Hints
 
+_MOST_NAMED = 4
+
 
 def joined(batches: Sequence[Batch]) -> Batch:
     """Pages or sheets of one feed as one batch."""
@@ -54,8 +56,8 @@ def as_hinted(batch: Batch, hints: Hints) -> Batch:
     held = {(match.competition, match.season) for match in batch.listings}
     held |= {(price.competition, price.season) for price in batch.outrights}
     if held and not any(wanted(*each) for each in held):
-        about = ", ".join(" ".join(each) for each in sorted(held)[:4]) + (
-            " and more" if len(held) > 4 else ""
-        )
-        raise InputError(f"It is about {about}, not {' '.join(filter(None, (slug, hints.season)))}.")
+        about = ", ".join(" ".join(each) for each in sorted(held)[:_MOST_NAMED])
+        more = " and more" if len(held) > _MOST_NAMED else ""
+        expected = " ".join(filter(None, (slug, hints.season)))
+        raise InputError(f"It is about {about}{more}, not {expected}.")
     return narrowed(batch, wanted) if slug or hints.season else batch

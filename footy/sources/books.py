@@ -1,10 +1,14 @@
-"""Whether a book (one bookmaker's prices for all the outcomes of a market) is believable."""
+"""A book is one bookmaker's prices for all the outcomes of a market. Not every one is believable."""
 
+import datetime as dt
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from footy.markets import Market
 from footy.records import PRICE_COLUMNS
 
 # Bounds on the sum of 1 / price. Of football-data's 1.08 million bookmakers' books, 99.9% lie in 1.01-1.15.
@@ -12,6 +16,19 @@ _LEAST_TOTAL = 0.99
 _LEAST_BEST_TOTAL = 0.85
 _MOST_TOTAL = 1.30
 _LONGEST_PRICE = 10_000
+_LARGEST_LINE = 10
+
+
+class PriceRow(NamedTuple):
+    """A row of `Batch.prices`."""
+
+    listing: int
+    bookmaker: str
+    market: Market
+    prices: Sequence[float]  # home, draw and away; home and away; or over and under
+    taken_at: dt.datetime | None
+    line: float = math.nan
+    closing: bool = False
 
 
 def book_faults(prices: np.ndarray, best: bool | np.ndarray = False) -> np.ndarray:
@@ -34,6 +51,11 @@ def book_fault(prices: Sequence[float], best: bool = False) -> str | None:
     return book_faults(np.array([prices], dtype=float), best)[0] or None
 
 
+def is_sound_line(line: float | np.ndarray) -> np.ndarray:
+    """Whether a handicap or a total is a likely number of goals, in quarters."""
+    return (np.abs(line) <= _LARGEST_LINE) & (line * 4 == np.round(line * 4))
+
+
 def winner_book_fault(prices: Sequence[float]) -> str | None:
     """A list of title odds has a far larger margin than a match, and may leave out the outsiders."""
     if not all(1 < price <= _LONGEST_PRICE for price in prices):
@@ -42,11 +64,16 @@ def winner_book_fault(prices: Sequence[float]) -> str | None:
     return None if 0.7 <= total <= 2.5 else f"the prices imply chances that sum to {total:.0%}"
 
 
-def price_frame(rows: Sequence[tuple]) -> pd.DataFrame:
-    """`Batch.prices` from tuples in the order of PRICE_COLUMNS."""
-    frame = pd.DataFrame(list(rows), columns=list(PRICE_COLUMNS))
+def price_frame(rows: Sequence[PriceRow]) -> pd.DataFrame:
+    frame = pd.DataFrame(list(map(_as_columns, rows)), columns=list(PRICE_COLUMNS))
     numbers = dict.fromkeys(("line", "price_1", "price_x", "price_2"), float)
     frame = frame.astype(
         {"listing": int, "bookmaker": "category", "market": "category", "closing": bool, **numbers}
     )
     return frame.assign(taken_at=pd.to_datetime(frame["taken_at"], utc=True).dt.as_unit("us"))
+
+
+def _as_columns(row: PriceRow) -> tuple[object, ...]:
+    draw = row.prices[1] if row.market == "1x2" else math.nan
+    terms = row.listing, row.bookmaker, row.market, row.line, row.closing, row.taken_at
+    return *terms, row.prices[0], draw, row.prices[-1]

@@ -8,9 +8,10 @@ from pydantic import AliasPath, BaseModel, Field
 
 from footy.competitions import Competition
 from footy.errors import InputError
-from footy.records import Batch, Listing, Market, Score, SetAside, Status
+from footy.markets import Market
+from footy.records import Batch, Listing, Score, SetAside, Status
 from footy.sources.batches import as_hinted
-from footy.sources.books import book_fault, price_frame
+from footy.sources.books import PriceRow, book_fault, price_frame
 from footy.sources.files.numbers import read_number
 from footy.sources.files.prices import read_prices
 from footy.sources.hints import Hints
@@ -97,7 +98,7 @@ def parse(data: bytes, hints: Hints) -> Batch:
     board, batch = validated(_Scoreboard, load_json(data)), Batch("espn")
     events = sound_items(_Event, board.events, batch, "event")
     only = hints.need_coded("espn", board.league) if board.league not in ("", "all") else None
-    prices: list[tuple] = []
+    prices: list[PriceRow] = []
     for event in events:
         competition = only or _league_of(event, hints)
         if competition and not any(is_placeholder(side.name) for side in event.sides):
@@ -115,7 +116,7 @@ def _league_of(event: _Event, hints: Hints) -> Competition | None:
 
 
 def _add_match(
-    batch: Batch, prices: list[tuple], event: _Event, competition: Competition, hints: Hints
+    batch: Batch, prices: list[PriceRow], event: _Event, competition: Competition, hints: Hints
 ) -> None:
     home, away = sorted(event.sides, key=lambda side: side.side, reverse=True)
     match = listing_at(competition, home.name, away.name, event.date)
@@ -168,7 +169,7 @@ def _goals_by(event: _Event, home: _Side, away: _Side, seconds: float) -> Score:
     return scorers.count(home.id), scorers.count(away.id)
 
 
-def _add_prices(prices: list[tuple], listing: int, event: _Event, hints: Hints) -> list[str]:
+def _add_prices(prices: list[PriceRow], listing: int, event: _Event, hints: Hints) -> list[str]:
     """Returns the faults. In play, `close` is the closing price only where a separate live one is shown."""
     faults = []
     for odds in filter(None, event.odds):
@@ -186,7 +187,6 @@ def _add_prices(prices: list[tuple], listing: int, event: _Event, hints: Hints) 
             if fault := book_fault(book):
                 faults.append(f"{odds.bookmaker} {market}: {fault}")
             elif market == "1x2" or line > 0:
-                three = book if market == "1x2" else [book[0], math.nan, book[1]]
-                when = None if closing else hints.taken_at
-                prices.append((listing, odds.bookmaker, market, line, closing, when, *three))
+                taken_at = None if closing else hints.taken_at
+                prices.append(PriceRow(listing, odds.bookmaker, market, book, taken_at, line, closing))
     return faults

@@ -2,9 +2,10 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from footy.errors import InputError
+from footy.markets import TableMarket
 
 if TYPE_CHECKING:
     from footy.competitions import Catalogue, Competition
@@ -16,7 +17,7 @@ class Hints:
     now: dt.datetime
     competition: "Competition | None" = None
     season: str | None = None
-    market: Literal["match", "winner", "reach-final"] | None = None
+    market: TableMarket | None = None
     taken_at: dt.datetime | None = None
 
     def need_competition(self, stated: "Competition | None" = None) -> "Competition":

@@ -83,7 +83,7 @@ def _hide_keys(record: logging.LogRecord) -> bool:
     return True
 
 
-def user_agent(contact: str | None) -> str:
+def _user_agent(contact: str | None) -> str:
     about = f"+{contact}" if contact else "a football forecasting tool run by a private user"
     return f"footy/{__version__} ({' '.join(about.encode('ascii', 'backslashreplace').decode().split())})"
 
@@ -91,7 +91,7 @@ def user_agent(contact: str | None) -> str:
 class Client(requests.Session):
     def __init__(self, contact: str | None) -> None:
         super().__init__()
-        self.headers["User-Agent"] = user_agent(contact)
+        self.headers["User-Agent"] = _user_agent(contact)
         retry = _Retry(
             total=2,
             connect=0,
@@ -165,7 +165,7 @@ def _body(response: requests.Response, deadline: float) -> bytes | None:
     while chunk := response.raw.read1(2**16, decode_content=True):
         body += chunk
         if len(body) > MOST_FILE_BYTES:
-            raise FetchError("broken", f"the reply is larger than {MOST_FILE_BYTES // 2**20} MB")
+            raise FetchError("broken", f"the reply is larger than {MOST_FILE_BYTES // 2**20} MiB")
         if time.monotonic() > deadline:
             raise _too_slow()
     return bytes(body)

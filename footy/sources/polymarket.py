@@ -11,7 +11,7 @@ from footy.competitions import Competition
 from footy.errors import InputError
 from footy.records import POLYMARKET, Batch, Outright, SetAside
 from footy.sources.batches import as_hinted
-from footy.sources.books import book_fault, price_frame, winner_book_fault
+from footy.sources.books import PriceRow, book_fault, price_frame, winner_book_fault
 from footy.sources.hints import Hints
 from footy.sources.replies import Moment, Text, json_mentions, listing_at, load_json, sound_items
 from footy.sources.vocabulary import competition_titled, is_placeholder, season_titled
@@ -48,7 +48,8 @@ class _Leg(BaseModel):
     def chance(self) -> float:
         """Of "Yes"; NaN unless the market is open and traded."""
         yes = dict(zip(self.outcomes, self.prices or (), strict=False)).get("Yes", math.nan)
-        traded = (self.ask or 1) - (self.bid or 0) <= _WIDEST_SPREAD or self.ask is self.bid is None
+        unquoted = self.ask is None and self.bid is None
+        traded = unquoted or (self.ask or 1) - (self.bid or 0) <= _WIDEST_SPREAD
         return yes if self.active and not self.closed and traded and 0 < yes < 1 else math.nan
 
 
@@ -57,7 +58,8 @@ def recognises(data: bytes) -> bool:
 
 
 def parse(data: bytes, hints: Hints) -> Batch:
-    batch, prices = Batch("polymarket"), list[tuple]()
+    batch = Batch("polymarket")
+    prices: list[PriceRow] = []
     events: dict[str, list[_Leg]] = {}
     for leg in sound_items(_Leg, _markets(load_json(data)), batch, "market"):
         events.setdefault(leg.event, []).append(leg)
@@ -122,7 +124,7 @@ def _add_winners(batch: Batch, legs: list[_Leg], slug: str, season: str, taken_a
 
 def _add_match(
     batch: Batch,
-    prices: list[tuple],
+    prices: list[PriceRow],
     legs: list[_Leg],
     competition: Competition,
     start: dt.datetime,
@@ -142,5 +144,5 @@ def _add_match(
     if fault:
         batch.set_aside.append(SetAside(match.competition, match.season, legs[0].title, fault))
         return
-    prices.append((len(batch.listings), POLYMARKET, "1x2", math.nan, False, taken_at, *three))
+    prices.append(PriceRow(len(batch.listings), POLYMARKET, "1x2", three, taken_at))
     batch.listings.append(match)

@@ -12,7 +12,7 @@ _REPLY_PARSERS = (openfootball, espn, the_odds_api, polymarket, wikipedia)
 
 def read_document(data: bytes, hints: Hints) -> Batch:
     if len(data) > MOST_FILE_BYTES:
-        raise InputError(f"It is larger than {MOST_FILE_BYTES // 2**20} MB. Split it.")
+        raise InputError(f"It is larger than the limit of {MOST_FILE_BYTES // 2**20} MiB. Split it.")
     for vendor in _REPLY_PARSERS:
         if vendor.recognises(data):
             return vendor.parse(data, hints)

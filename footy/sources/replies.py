@@ -12,14 +12,15 @@ from footy.competitions import Competition
 from footy.errors import InputError
 from footy.limits import MOST_GOALS, MOST_JSON_VALUES
 from footy.records import Batch, Listing, SetAside
+from footy.sources.files.dates import YEARS
 
 Model = TypeVar("Model", bound=BaseModel)
 
-FIRST_DAY, LAST_DAY = dt.date(1850, 1, 1), dt.date(2149, 12, 31)
+_FIRST_DAY, _LAST_DAY = dt.date(YEARS[0], 1, 1), dt.date(YEARS[-1], 12, 31)
 
 
 def _in_utc(moment: dt.datetime) -> dt.datetime:
-    if not FIRST_DAY <= moment.date() <= LAST_DAY:
+    if moment.year not in YEARS:
         raise ValueError("the year is out of range")
     return moment.astimezone(dt.UTC)
 
@@ -27,7 +28,7 @@ def _in_utc(moment: dt.datetime) -> dt.datetime:
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Text = Annotated[str, StringConstraints(max_length=1000)]
 Goals = Annotated[int, Field(ge=0, le=MOST_GOALS)]
-Day = Annotated[dt.date, Field(ge=FIRST_DAY, le=LAST_DAY)]
+Day = Annotated[dt.date, Field(ge=_FIRST_DAY, le=_LAST_DAY)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 

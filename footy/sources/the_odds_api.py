@@ -11,7 +11,7 @@ from footy.competitions import Competition
 from footy.errors import InputError
 from footy.records import Batch, Outright, SetAside
 from footy.sources.batches import as_hinted
-from footy.sources.books import book_fault, price_frame, winner_book_fault
+from footy.sources.books import PriceRow, book_fault, price_frame, winner_book_fault
 from footy.sources.files.prices import read_prices
 from footy.sources.hints import Hints
 from footy.sources.replies import Moment, Name, json_mentions, listing_at, load_json, sound_items
@@ -44,13 +44,13 @@ class _Event(BaseModel):
 
 
 def recognises(data: bytes) -> bool:
-    return json_mentions(data, "sport_key", "commence_time") or json_mentions(
-        data, "error_code", "details_url"
-    )
+    is_error = json_mentions(data, "error_code", "details_url")
+    return is_error or json_mentions(data, "sport_key", "commence_time")
 
 
 def parse(data: bytes, hints: Hints) -> Batch:
-    batch, prices = Batch("the-odds-api"), list[tuple]()
+    batch = Batch("the-odds-api")
+    prices: list[PriceRow] = []
     events = sound_items(_Event, _events(load_json(data)), batch, "event")
     one_sport = len({event.sport_key for event in events}) == 1
     for event in events:
@@ -85,7 +85,7 @@ def _books(event: _Event, key: str) -> Iterator[tuple[str, dt.datetime, dict[str
 
 
 def _add_match(
-    batch: Batch, prices: list[tuple], event: _Event, competition: Competition, home: str, away: str
+    batch: Batch, prices: list[PriceRow], event: _Event, competition: Competition, home: str, away: str
 ) -> None:
     if home == away or is_placeholder(home) or is_placeholder(away):
         return
@@ -96,7 +96,7 @@ def _add_match(
             item = f"{match.date}: {home} v {away}, {bookmaker} 1x2"
             batch.set_aside.append(SetAside(match.competition, match.season, item, fault))
         else:
-            prices.append((len(batch.listings), bookmaker, "1x2", math.nan, False, taken_at, *three))
+            prices.append(PriceRow(len(batch.listings), bookmaker, "1x2", three, taken_at))
     batch.listings.append(match)
 
 

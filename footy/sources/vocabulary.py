@@ -74,7 +74,7 @@ def season_titled(competition: Competition, title: str) -> str | None:
         season = seasons.parse(found[0] if found else "")
     except InputError:
         return None
-    if ("-" in season) != competition.split_year:
+    if seasons.is_split_year(season) != competition.split_year:
         return None
     if season not in competition.editions:
         for edition in competition.editions:

@@ -11,8 +11,8 @@ from bs4 import BeautifulSoup, Tag
 from footy.competitions import Competition
 from footy.errors import InputError
 from footy.limits import MOST_GOALS, MOST_PAGE_TAGS
-from footy.records import Batch, Listing, Score, SetAside
-from footy.sources.files.dates import read_date, read_time, read_zone
+from footy.records import LONGEST_MATCH, Batch, Listing, Score, SetAside
+from footy.sources.files.dates import instant, read_date, read_time, read_zone
 from footy.sources.hints import Hints
 from footy.sources.vocabulary import (
     competition_titled,
@@ -23,8 +23,6 @@ from footy.sources.vocabulary import (
 )
 from footy.stages import Stage
 
-# Pages are edited during play. This covers extra time, a shoot-out and a long delay.
-FINAL_AFTER = dt.timedelta(hours=4)
 _SHORTEST_MATCH = dt.timedelta(minutes=105)
 _MOST_BOXES = 500
 
@@ -136,9 +134,8 @@ def _stage(competition: Competition, headings: list[str]) -> Stage | None:
 
 def _kickoff(day: dt.date, text: str, zone: dt.tzinfo | None) -> dt.datetime | None:
     clock = read_time(text) or read_time(text.partition("(")[0].strip())  # "18:00 (20:00 UTC+4)"
-    if clock is None or not (clock.tzinfo or zone):
-        return None
-    return dt.datetime.combine(day, clock, clock.tzinfo or zone).astimezone(dt.UTC)
+    zone = (clock and clock.tzinfo) or zone
+    return instant(day, clock, zone) if clock and zone else None
 
 
 def _add_result(match: Listing, box: Tag, day: dt.date, page: _Page) -> None:
@@ -153,7 +150,7 @@ def _add_result(match: Listing, box: Tag, day: dt.date, page: _Page) -> None:
     if page.read_at < earliest:
         return
     saved_in_play = page.rendered_at and page.rendered_at < earliest + _SHORTEST_MATCH
-    if saved_in_play or page.read_at < latest + FINAL_AFTER:
+    if saved_in_play or page.read_at < latest + LONGEST_MATCH:  # pages are edited during play
         match.status, match.goals = "live", score
         return
     shoot_out = _score(_text(box, "tr.fgoals > th"))

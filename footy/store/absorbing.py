@@ -13,7 +13,7 @@ from footy.store.claims import Claim, fill_details
 _ONE_OCCASION = dt.timedelta(days=30)  # a pairing listed again after this means the sides' next meeting
 _MOST_DROPPED_BY_A_COPY = 0.1
 
-_Key = tuple[str, str, dt.date | str | None]
+_Key = tuple[str, str, dt.date | str | None]  # home, away, and the day or else the knockout round
 
 
 class Document(NamedTuple):
@@ -41,13 +41,13 @@ def absorb(claims: list[Claim], document: Document, fresh_ids: Iterator[int]) ->
         if claim is None:
             claim = Claim(next(fresh_ids), document.load_id, document.feed, document.since, listing)
             claims.append(claim)
-            changed.add(frozenset(key[:2]))
+            changed.add(_pair(key))
         elif claim.listing != listing and claim.listing != (updated := _updated(claim.listing, listing)):
             claim.listing = updated
-            changed.add(frozenset(key[:2]))
+            changed.add(_pair(key))
         found[key] = claim
     for key, claim in found.items():
-        if frozenset(key[:2]) in changed:
+        if _pair(key) in changed:
             claim.load_id = document.load_id
     return [found[_key(listing)].listing_id for listing in document.listings], bool(changed)
 
@@ -55,6 +55,11 @@ def absorb(claims: list[Claim], document: Document, fresh_ids: Iterator[int]) ->
 def _key(listing: Listing) -> _Key:
     knockout_round = None if listing.stage in TABLE_STAGES else listing.stage
     return listing.home, listing.away, listing.date or knockout_round
+
+
+def _pair(key: _Key) -> frozenset[str]:
+    home, away, _ = key
+    return frozenset((home, away))
 
 
 def _has_lapsed(claim: Claim, document: Document) -> bool:
@@ -82,9 +87,8 @@ class _Dropped:
             self._by_side[claim.listing.home].append(claim)
             self._by_side[claim.listing.away].append(claim)
         self._repeated = len(held.keys() & given.keys())
-        self._is_copy = self._repeated > 0 and len(dropped) <= max(
-            1, _MOST_DROPPED_BY_A_COPY * self._repeated
-        )
+        drops_few = len(dropped) <= max(1, _MOST_DROPPED_BY_A_COPY * self._repeated)
+        self._is_copy = self._repeated > 0 and drops_few
         days = [listing.date for listing in given.values() if listing.date]
         self._span = min(days, default=dt.date.max), max(days, default=dt.date.min)
         self._names = {name for claim in claims for name in (claim.listing.home, claim.listing.away)}

@@ -8,7 +8,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.records import Feed, Listing
-from footy.store.rows import IN_SCOPE, EditionKey, stored_time
+from footy.store.rows import IN_SCOPE, EditionKey, loaded_time, stored_time
 
 PAIRED_FIELDS = ("goals", "extra_time", "penalties", "shots", "shots_on_target", "xg")
 _DETAILS = ("stage", "group", "venue", "shots", "shots_on_target", "xg")
@@ -54,13 +54,18 @@ def flatten(listing: Listing) -> tuple[Any, ...]:
     )
 
 
+def _unflatten(columns: list[Any]) -> Listing:
+    competition, season, home, away, date, kickoff, status, stage, group, venue, *figures = columns
+    kickoff = kickoff and loaded_time(kickoff)
+    pairs = (None if pair == _NO_PAIR else pair for pair in zip(figures[::2], figures[1::2], strict=True))
+    return Listing(competition, season, home, away, date, kickoff, status, stage, group, venue, *pairs)
+
+
 def claims_in_scope(connection: Connection) -> defaultdict[EditionKey, list[Claim]]:
     claims = defaultdict(list)
     rows = connection.execute(f"FROM internal.listings WHERE {IN_SCOPE} ORDER BY listing_id").fetchall()
     for listing_id, load_id, feed, since, match_id, swapped, *columns in rows:
-        columns[5] = columns[5] and columns[5].replace(tzinfo=dt.UTC)
-        pairs = zip(columns[10::2], columns[11::2], strict=True)
-        listing = Listing(*columns[:10], *(None if pair[0] is None else pair for pair in pairs))
+        listing = _unflatten(columns)
         claims[listing.competition, listing.season].append(
             Claim(listing_id, load_id, feed, since, listing, match_id, swapped)
         )

@@ -23,7 +23,10 @@ def corrections_in(connection: Connection, imported: Sequence[Batch]) -> list[Ba
         (m.competition, m.home, m.away, m.date): m for copy in copies for m in copy.listings if m.goals
     }
     set_scope(connection, {(match.competition, match.season) for match in last_word.values()})
-    stored = {row[:4]: row[4:] for row in connection.execute(_SCORES_THAT_COUNT).fetchall()}
+    stored = {
+        (slug, home, away, day): tuple(goals)
+        for slug, home, away, day, *goals in connection.execute(_SCORES_THAT_COUNT).fetchall()
+    }
     edited = [
         replace(match, shots=None, shots_on_target=None, xg=None)
         for key, match in last_word.items()

@@ -19,7 +19,7 @@ from footy.store.connections import open_for_reading, open_for_writing
 from footy.store.files import STAGING_PREFIX, copy_whole, staged, write_ahead_log
 from footy.store.public_copy import PublicCopy
 
-LOCK_WAIT_SECONDS = 600
+_LOCK_WAIT_SECONDS = 600
 _DISK_FAULTS = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
 
@@ -81,7 +81,7 @@ class Store:
         """Replaces the store with a backup. Returns where the replaced store was kept."""
         try:
             with open_for_reading(backup) as connection:
-                schema.is_current(connection)
+                schema.refuse_if_newer(connection)
         except duckdb.Error as error:
             raise StoreError(f"{backup} is not a footy backup: {error}") from None
         with self._locked():
@@ -96,7 +96,7 @@ class Store:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         try:
-            with self._lock_file("lock", wait=LOCK_WAIT_SECONDS):
+            with self._lock_file("lock", wait=_LOCK_WAIT_SECONDS):
                 yield
         except _DISK_FAULTS as error:
             raise StoreError(
@@ -130,7 +130,7 @@ class Store:
         if survivor := self._snapshot() or (self.path if self.path.exists() else None):
             try:
                 with open_for_reading(survivor) as connection:
-                    schema.is_current(connection)
+                    schema.refuse_if_newer(connection)
             except duckdb.CatalogException:
                 pass  # a user's own database under footy's name, which publishing keeps aside
             else:
@@ -173,14 +173,15 @@ class Store:
         snapshot = self._snapshot()
         if self._reader and self._reader[0] == snapshot:
             return self._reader[1]
-        if snapshot is None and not (self._master.exists() or self.path.exists()):
-            return _empty_store()
+        if snapshot is None and not self.path.exists():
+            return _empty_store()  # the master may be part-way through its first cycle
         if snapshot is not None:
             with suppress(duckdb.IOException):  # a publication has just removed it
                 connection = open_for_reading(snapshot)
                 if schema.is_current(connection):
                     self._reader = snapshot, connection
                     return connection
+        # The snapshot is missing, or is from an older footy.
         with self._locked():
             self._publish()
             snapshot = max(self._folder.glob("snapshot-*.duckdb"))

@@ -67,7 +67,8 @@ def load_editions(
     """Each season with only its own matches for history, which is enough for a table or a score."""
     where = f"competition = {quoted(competition.slug)} AND season IN ({', '.join(map(quoted, seasons))})"
     history = _history(connection, where)
-    prices, outrights = (_timed(connection, query.format(where=where)) for query in (_PRICES, _OUTRIGHTS))
+    prices = _frame(connection, _PRICES.format(where=where), utc_column="taken_at")
+    outrights = _frame(connection, _OUTRIGHTS.format(where=where), utc_column="taken_at")
     groups: defaultdict[str, dict[str, str]] = defaultdict(dict)
     entrants = connection.execute(f'SELECT season, team, "group" FROM internal.entrants WHERE {where}')
     for season, team, group in sorted(entrants.fetchall()):
@@ -75,7 +76,7 @@ def load_editions(
     cancelled = connection.execute(_CANCELLED.format(where=where)).fetchall()
     for season in seasons:
         own_history, own_prices, own_outrights = (
-            f[f["season"] == season] for f in (history, prices, outrights)
+            frame[frame["season"] == season] for frame in (history, prices, outrights)
         )
         edition = Evidence(competition, season, groups[season], own_history, own_prices, own_outrights, today)
         own_cancelled = tuple(Cancelled(*match) for label, *match in cancelled if label == season)
@@ -83,14 +84,12 @@ def load_editions(
 
 
 def _history(connection: Connection, where: str) -> pd.DataFrame:
-    history = connection.execute(_HISTORY.format(where=where)).df()
-    history["kickoff"] = history["kickoff"].dt.tz_localize("UTC")
-    return history
+    return _frame(connection, _HISTORY.format(where=where), utc_column="kickoff")
 
 
-def _timed(connection: Connection, query: str) -> pd.DataFrame:
+def _frame(connection: Connection, query: str, *, utc_column: str) -> pd.DataFrame:
     frame = connection.execute(query).df()
-    frame["taken_at"] = frame["taken_at"].dt.tz_localize("UTC")
+    frame[utc_column] = frame[utc_column].dt.tz_localize("UTC")
     return frame
 
 

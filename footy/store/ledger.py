@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.records import Feed
-from footy.store.rows import IN_SCOPE, EditionKey, insert_rows, set_scope, stored_time
+from footy.store.rows import IN_SCOPE, EditionKey, insert_rows, loaded_time, set_scope, stored_time
 
 RUNS_KEPT = 500
 
@@ -78,6 +78,14 @@ def open_kickoffs(connection: Connection, since: dt.datetime, until: dt.datetime
     return [Kickoff(*_loaded(row)) for row in rows]
 
 
+def results_listed(
+    connection: Connection, feed: Feed, editions: Iterable[EditionKey], before: dt.date
+) -> int:
+    set_scope(connection, editions)
+    query = f"SELECT count(home_goals) FROM internal.listings WHERE {IN_SCOPE} AND feed = ? AND date < ?"
+    return connection.execute(query, [feed, before]).fetchall()[0][0]
+
+
 def save(connection: Connection, account: Account, changed: list[Entry]) -> None:
     connection.execute("DELETE FROM internal.sources WHERE source = ?", [account.source])
     insert_rows(connection, "internal.sources", [_stored(astuple(account))])
@@ -128,12 +136,4 @@ def _stored(values: Iterable[Any]) -> list[Any]:
 
 
 def _loaded(row: Iterable[Any]) -> list[Any]:
-    return [value.replace(tzinfo=dt.UTC) if isinstance(value, dt.datetime) else value for value in row]
-
-
-def results_listed(
-    connection: Connection, feed: Feed, editions: Iterable[EditionKey], before: dt.date
-) -> int:
-    set_scope(connection, editions)
-    query = f"SELECT count(home_goals) FROM internal.listings WHERE {IN_SCOPE} AND feed = ? AND date < ?"
-    return connection.execute(query, [feed, before]).fetchall()[0][0]
+    return [loaded_time(value) if isinstance(value, dt.datetime) else value for value in row]

@@ -15,8 +15,9 @@ from footy.records import Batch, Listing, SetAside
 from footy.store import odds, schema
 from footy.store.absorbing import Document, absorb
 from footy.store.claims import Claim, claims_in_scope
+from footy.store.held_back import HeldName, held_names
 from footy.store.rows import IN_SCOPE, EditionKey, insert_rows, set_scope, stored_time
-from footy.store.settling import HeldName, held_names, settle
+from footy.store.settling import settle
 from footy.store.timing import Start, Timing
 
 
@@ -99,19 +100,27 @@ class _Intake:
         self._is_league = {slug: catalogue.get(slug).kind == "league" for slug, _ in editions}
         self._timing = {(slug, season): Timing(catalogue.get(slug), season, now) for slug, season in editions}
         entrants = connection.execute(f"FROM internal.listed_entrants WHERE {IN_SCOPE} ORDER BY load_id")
-        self._groups = {row[1:5]: row[5] for row in entrants.fetchall()}
+        self._groups = {
+            (feed, slug, season, name): group for _, feed, slug, season, name, group in entrants.fetchall()
+        }
 
     def take(self, batch: Batch, load_id: int) -> None:
         ids, starts = self._take_listings(batch, load_id)
         self.seen.update(ids)
         if len(batch.prices):
             self.prices.append(odds.offered_prices(batch.prices, ids, starts, load_id, self._now))
+        self._take_outrights(batch, load_id)
+        self._take_entrants(batch, load_id)
+
+    def _take_outrights(self, batch: Batch, load_id: int) -> None:
         for price in batch.outrights:
             is_over = self._timing[price.competition, price.season].is_over
             taken_at = price.taken_at or (None if is_over else self._now)
             book = (batch.feed, price.competition, price.season, price.market, price.bookmaker)
             quote = (taken_at and stored_time(taken_at), price.team, price.price)
             self.outrights.append((load_id, *book, *quote, price.taken_at is not None))
+
+    def _take_entrants(self, batch: Batch, load_id: int) -> None:
         for entrant in batch.entrants:
             key = (batch.feed, entrant.competition, entrant.season, entrant.team)
             if self._groups.get(key) != entrant.group:

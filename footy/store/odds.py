@@ -14,9 +14,19 @@ from footy.store.timing import Start
 
 _NAMES = ("bookmaker", "market")
 _QUOTE = "bookmaker, market, line, closing, taken_at, from_eve, price_1, price_x, price_2"
+# How a held row `h` compares with an offered row `o`.
+_SAME_TIME = "h.taken_at IS NOT DISTINCT FROM o.taken_at"
+_SAME_PRICE = " AND ".join(
+    f"h.{column} IS NOT DISTINCT FROM o.{column}"
+    for column in ("listing_id", "bookmaker", "market", "line", "closing", "price_1", "price_x", "price_2")
+)
+_SAME_OUTRIGHT = " AND ".join(
+    f"h.{column} = o.{column}"
+    for column in ("feed", "competition", "season", "market", "bookmaker", "name", "price")
+)
 
 # A price whose source gave it no time is new only if it differs from the one that stands.
-_ADD_PRICES = """
+_ADD_PRICES = f"""
     INSERT INTO internal.prices
     WITH offered AS (
         SELECT * REPLACE (bookmaker::VARCHAR AS bookmaker, market::VARCHAR AS market)
@@ -29,30 +39,15 @@ _ADD_PRICES = """
             PARTITION BY listing_id, bookmaker, market, line, closing ORDER BY load_id DESC, taken_at DESC
         ) = 1
     )
-    SELECT listing_id, min(load_id), {quote}
+    SELECT listing_id, min(load_id), {_QUOTE}
     FROM offered AS o
-    WHERE NOT EXISTS (FROM held AS h WHERE {same_price} AND h.taken_at IS NOT DISTINCT FROM o.taken_at)
-        AND (timed OR NOT EXISTS (FROM standing AS h WHERE {same_price}))
+    WHERE NOT EXISTS (FROM held AS h WHERE {_SAME_PRICE} AND {_SAME_TIME})
+        AND (timed OR NOT EXISTS (FROM standing AS h WHERE {_SAME_PRICE}))
     GROUP BY ALL
     ORDER BY listing_id
-""".format(
-    quote=_QUOTE,
-    same_price=" AND ".join(
-        f"h.{column} IS NOT DISTINCT FROM o.{column}"
-        for column in (
-            "listing_id",
-            "bookmaker",
-            "market",
-            "line",
-            "closing",
-            "price_1",
-            "price_x",
-            "price_2",
-        )
-    ),
-)
+"""
 
-_ADD_OUTRIGHTS = """
+_ADD_OUTRIGHTS = f"""
     INSERT INTO internal.outrights
     WITH held AS MATERIALIZED (
         FROM internal.outrights SEMI JOIN offered_outrights USING (competition, season)
@@ -64,18 +59,13 @@ _ADD_OUTRIGHTS = """
     -- A book is kept whole, since its margin can only be removed from all of its prices together.
     moved AS (
         FROM offered_outrights AS o
-        WHERE NOT EXISTS (FROM held AS h WHERE {same_price} AND h.taken_at IS NOT DISTINCT FROM o.taken_at)
-            AND (timed OR NOT EXISTS (FROM standing AS h WHERE {same_price}))
+        WHERE NOT EXISTS (FROM held AS h WHERE {_SAME_OUTRIGHT} AND {_SAME_TIME})
+            AND (timed OR NOT EXISTS (FROM standing AS h WHERE {_SAME_OUTRIGHT}))
     )
     SELECT min(load_id), feed, competition, season, market, bookmaker, taken_at, name, price
     FROM offered_outrights SEMI JOIN moved USING (load_id, competition, season, market, bookmaker)
     GROUP BY ALL
-""".format(
-    same_price=" AND ".join(
-        f"h.{column} = o.{column}"
-        for column in ("feed", "competition", "season", "market", "bookmaker", "name", "price")
-    )
-)
+"""
 
 
 def offered_prices(

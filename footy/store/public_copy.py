@@ -1,4 +1,4 @@
-"""`footy.duckdb`, the copy that users query. footy itself never reads it, so nobody can block footy."""
+"""`footy.duckdb`, the copy that users query. footy's readers use another, so nobody can block footy."""
 
 import os
 import shutil

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -14,9 +15,10 @@ from footy.records import Feed
 from footy.store.rows import insert_rows
 from footy.teams import known_name, name_key
 
+_SOURCE_OF_RECORD: Feed = "football-data"
 # Feeds that list whole editions are asked first who takes part.
 _ASKED_FIRST: tuple[Feed, ...] = (
-    "football-data",
+    _SOURCE_OF_RECORD,
     "openfootball",
     "wikipedia",
     "espn",
@@ -29,7 +31,11 @@ _ASKED_FIRST: tuple[Feed, ...] = (
 # Without a format to give their number, the teams count as known once most have this many matches.
 _MATCHES_TO_KNOW_THE_TEAMS = 4
 
-Mention = tuple[str, Feed, int]  # a name, its feed, and its load
+
+class Mention(NamedTuple):
+    name: str
+    feed: Feed
+    load_id: int
 
 
 class Spellings:
@@ -87,9 +93,10 @@ def save_mapping(connection: Connection, pool: str, name: str, team: str) -> Non
 @dataclass
 class _Candidate:
     team: str
-    first_mention: tuple[int, int]  # the feed's turn, then the load
-    vouched: bool
-    mentions: int = 0
+    feed: Feed  # the first to be asked that names it
+    load_id: int  # that feed's first load to do so
+    vouched: bool = False
+    mentions: int = 0  # by that feed
 
 
 def choose_teams(mentions: Counter[Mention], spellings: Spellings, size: int | None) -> set[str]:
@@ -105,31 +112,32 @@ def choose_teams(mentions: Counter[Mention], spellings: Spellings, size: int | N
 
 def _candidates(mentions: Counter[Mention], spellings: Spellings) -> list[_Candidate]:
     found: dict[str, _Candidate] = {}
-    for name, feed, load_id in sorted(mentions, key=lambda m: (_ASKED_FIRST.index(m[1]), m[2], -mentions[m])):
-        team, turn = spellings.team(name), _ASKED_FIRST.index(feed)
-        candidate = found.setdefault(team, _Candidate(team, (turn, load_id), False))
-        candidate.vouched |= spellings.vouched(name) is not None
-        if turn == candidate.first_mention[0]:
-            candidate.mentions += mentions[name, feed, load_id]
+    for mention in sorted(mentions, key=lambda m: (_ASKED_FIRST.index(m.feed), m.load_id, -mentions[m])):
+        team = spellings.team(mention.name)
+        candidate = found.setdefault(team, _Candidate(team, mention.feed, mention.load_id))
+        candidate.vouched |= spellings.vouched(mention.name) is not None
+        if mention.feed == candidate.feed:
+            candidate.mentions += mentions[mention]
     return list(found.values())
 
 
 def _fill_places(candidates: list[_Candidate], size: int) -> set[str]:
     if not candidates:
         return set()
-    leading_feed = candidates[0].first_mention[0]
+    leading_feed = candidates[0].feed
 
-    def strength_of_claim(candidate: _Candidate) -> tuple[bool, tuple[int, int], bool, int]:
-        doubtful = not candidate.vouched and candidate.first_mention[0] != leading_feed
+    def strength_of_claim(candidate: _Candidate) -> tuple[bool, int, int, bool, int]:
+        doubtful = not candidate.vouched and candidate.feed != leading_feed
         # The source of record is judged on its whole file, since its spelling is the canonical one.
-        if candidate.first_mention[0] == 0:
-            return False, (0, 0), False, -candidate.mentions
-        return doubtful, candidate.first_mention, not candidate.vouched, -candidate.mentions
+        if candidate.feed == _SOURCE_OF_RECORD:
+            return False, 0, 0, False, -candidate.mentions
+        turn = _ASKED_FIRST.index(candidate.feed)
+        return doubtful, turn, candidate.load_id, not candidate.vouched, -candidate.mentions
 
     ranked = sorted(candidates, key=strength_of_claim)
     # A side with a full programme in the source of record is real: it is the format that is out of date.
     full_programme = max(3, 0.75 * ranked[0].mentions)
-    beyond = [c for c in ranked[size:] if c.first_mention[0] == 0 and c.mentions >= full_programme]
+    beyond = [c for c in ranked[size:] if c.feed == _SOURCE_OF_RECORD and c.mentions >= full_programme]
     return {candidate.team for candidate in ranked[:size] + beyond}
 
 
@@ -137,8 +145,7 @@ def _admit_until_known(candidates: list[_Candidate], spellings: Spellings, named
     """Each source in turn adds its teams, and a user does so file by file, until they count as known."""
 
     def speaker(candidate: _Candidate) -> tuple[Feed, int]:
-        turn, load_id = candidate.first_mention
-        return _ASKED_FIRST[turn], load_id if _ASKED_FIRST[turn] == "user" else 0
+        return candidate.feed, candidate.load_id if candidate.feed == "user" else 0
 
     chosen: list[_Candidate] = []
     for (feed, _), together in groupby(candidates, key=speaker):

@@ -47,3 +47,7 @@ def replace_in_scope(connection: Connection, table: str, rows: Sequence[Sequence
 def stored_time(moment: dt.datetime) -> dt.datetime:
     """The store keeps UTC without a zone, which every client reads the same way."""
     return moment.astimezone(dt.UTC).replace(tzinfo=None)
+
+
+def loaded_time(stored: dt.datetime) -> dt.datetime:
+    return stored.replace(tzinfo=dt.UTC)

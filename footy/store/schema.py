@@ -4,6 +4,7 @@ import hashlib
 import time
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -17,16 +18,21 @@ _STATE = """
 """
 
 
+class _Views(NamedTuple):
+    script: str
+    digest: str
+
+
 def migrations() -> list[Path]:
     return sorted((shipped_folder("sql") / "migrations").glob("*.sql"))
 
 
 @cache
-def _views() -> tuple[str, str]:
-    """Their SQL and its digest. Files that start with `_` hold private views that the others build on."""
+def _views() -> _Views:
+    """Files that start with `_` hold private views that the others build on."""
     paths = sorted((shipped_folder("sql") / "views").glob("*.sql"))
     script = "\n".join(path.read_text("utf-8") for path in paths)
-    return script, hashlib.sha256(script.encode()).hexdigest()
+    return _Views(script, hashlib.sha256(script.encode()).hexdigest())
 
 
 def create(connection: Connection) -> None:
@@ -35,15 +41,19 @@ def create(connection: Connection) -> None:
 
 
 def is_current(connection: Connection) -> bool:
-    """Refuses a store from a newer footy."""
-    [(version, views)] = connection.execute("SELECT version, views FROM internal.state").fetchall()
-    known = len(migrations())
-    if version > known:
+    """Whether it needs no upgrade. Refuses a store from a newer footy."""
+    refuse_if_newer(connection)
+    state = connection.execute("SELECT version, views FROM internal.state").fetchone()
+    return state == (len(migrations()), _views().digest)
+
+
+def refuse_if_newer(connection: Connection) -> None:
+    stored, known = version(connection), len(migrations())
+    if stored > known:
         raise StoreError(
-            f"This store was written by a newer footy (format {version}; this one knows up to {known}). "
+            f"This store was written by a newer footy (format {stored}; this one knows up to {known}). "
             "It has not been touched. Upgrade footy to open it."
         )
-    return version == known and views == _views()[1]
 
 
 def version(connection: Connection) -> int:

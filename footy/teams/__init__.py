@@ -1,6 +1,9 @@
-"""One identity for a team across spellings, seasons and sources."""
+"""One identity for a team across spellings, seasons and sources.
+
+`keys` compares names as text, and `known` looks them up in the built-in lists.
+"""
 
 from footy.teams.keys import name_key, suggestions
-from footy.teams.known import known_name
+from footy.teams.known import known_name, without_country_tag
 
-__all__ = ["known_name", "name_key", "suggestions"]
+__all__ = ["known_name", "name_key", "suggestions", "without_country_tag"]

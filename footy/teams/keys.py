@@ -19,7 +19,7 @@ _SHORT_FORMS = {"united": "utd", "saint": "st"}
 _SEPARATORS = re.compile(r'[\s.,/()"_\-‐‑–—]+')
 _SPACE_BESIDE_LETTER = re.compile(r"(?<!\d) | (?!\d)")
 
-MOST_SUGGESTIONS = 3
+_MOST_SUGGESTIONS = 3
 _LEAST_LIKENESS = 0.6
 
 
@@ -32,7 +32,7 @@ def name_key(name: str) -> str:
 def suggestions(name: str, candidates: Iterable[str]) -> list[str]:
     """The candidates most like `name`, best first: for people to choose from, never to merge by."""
     ranked = sorted((-_likeness(name, candidate), candidate) for candidate in set(candidates))
-    return [candidate for score, candidate in ranked[:MOST_SUGGESTIONS] if -score >= _LEAST_LIKENESS]
+    return [candidate for score, candidate in ranked[:_MOST_SUGGESTIONS] if -score >= _LEAST_LIKENESS]
 
 
 def _words(name: str) -> list[str]:

@@ -13,7 +13,7 @@ _LISTS = Path(__file__).parent / "lists"
 _CONTINENT = "europe"
 _OUTSIDE_EUROPE = {"international", "mexico", "usa"}
 _CLEAR_ONLY_AT_HOME = {"redstar", "aris", "ael", "nacional", "andorra"}
-_COUNTRY_TAG = re.compile(r"\s+\([A-Z]{3}\)\s*$")
+_COUNTRY_TAG = re.compile(r"\s\([A-Z]{3}\)\s*$")
 
 
 def known_name(pool: str, name: str) -> str | None:
@@ -21,8 +21,13 @@ def known_name(pool: str, name: str) -> str | None:
     if pool == _CONTINENT:
         if name_key(name) in _CLEAR_ONLY_AT_HOME:
             return None
-        name = _COUNTRY_TAG.sub("", name)
+        name = without_country_tag(name)
     return _names_by_key(pool).get(name_key(name))
+
+
+def without_country_tag(name: str) -> str:
+    """Lists of European ties write "Celtic FC (SCO)"."""
+    return _COUNTRY_TAG.sub("", name)
 
 
 def listed_teams(pool: str) -> list[list[str]]:

@@ -49,6 +49,14 @@ def test_an_empty_home_reads_as_an_empty_store_and_stays_empty(workspace):
     assert not workspace.home.exists()
 
 
+def test_a_reader_does_not_publish_a_first_cycle_half_way(workspace):
+    load(workspace, Batch("user", [listing("Celtic", "Hearts", "2025-09-13", (1, 0))]))
+    with workspace.store.reading() as connection:
+        assert connection.execute(COUNT).fetchall() == [(0,)]
+    assert not workspace.store.path.exists()
+    assert rows(workspace, COUNT) == [(1,)]
+
+
 @pytest.mark.parametrize("read_only", [True, False])
 def test_a_users_connection_blocks_neither_a_cycle_nor_footys_readers(workspace, read_only):
     add_match(workspace, "Hearts")

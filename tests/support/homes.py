@@ -1,12 +1,12 @@
-from footy.settings import Sources
+from benchmarks.offline import SOURCES_OFF
 
 
 def use_home(patch, home):
     """With every source off, so that nothing reaches the network, and with few runs."""
     patch.setenv("FOOTY_HOME", str(home))
     patch.setenv("FOOTY_RUNS", "5000")
-    for source in Sources.model_fields:
-        patch.setenv(f"FOOTY_SOURCES__{source.upper()}__ENABLED", "false")
+    for name, value in SOURCES_OFF.items():
+        patch.setenv(name, value)
 
 
 def write_competition(home, slug, text):

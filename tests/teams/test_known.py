@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 
 from footy.competitions import Catalogue
-from footy.sources.files.grid import read_grid
+from footy.sources.files.grid import read_sheets
 from footy.sources.hints import Hints
 from footy.sources.recognise import read_document
 from footy.teams import known_name, name_key
@@ -50,7 +50,7 @@ def football_data_names(shared):
     """For each file, its pool and the names in it."""
     found = []
     for path in (shared / "football-data").rglob("*.csv"):
-        header, *rows = read_grid(path.read_bytes())
+        header, *rows = read_sheets(path.read_bytes())[""]
         home = next(header.index(name) for name in ("HomeTeam", "HT", "Home") if name in header)
         names = defaultdict(set)
         for row in (row for row in rows if len(row) > home and row[home]):
@@ -97,6 +97,6 @@ def test_each_published_table_has_the_teams_of_the_football_data_season(shared):
     assert len(tables) > 50
     for (pool, tier, season), teams in tables.items():
         path = shared / f"football-data/mmz4281/{season[2:4]}{season[5:]}/{codes[pool, tier]}.csv"
-        header, *rows = read_grid(path.read_bytes())
+        header, *rows = read_sheets(path.read_bytes())[""]
         home = header.index("HomeTeam")
         assert teams == {known_name(pool, row[home]) for row in rows if any(row)}, (pool, tier, season)

@@ -1,4 +1,9 @@
-"""The collect step: fetch from a source what is due, and nothing else."""
+"""The collect step: fetch from a source what is due, and nothing else.
+
+A source's plan (`plans` lists those in `football_data`, `results` and `prices`) turns a `situation` into
+requests. A `run` makes the due ones (`download`), saves the replies (`inbox`), parses them (`reading`) and
+merges them. `status` says how each source is doing.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -34,9 +34,9 @@ class Downloader:
 
     def download(self, request: Request, entry: Entry, now: dt.datetime) -> Download:
         if request.credits:
-            return Download(now, [self._paid_for(request)], False, None, None)
+            return Download(now, [self._paid_for(request)])
         if self._situation.source == "polymarket":
-            return Download(now, self._pages(request), False, None, None)
+            return Download(now, self._pages(request))
         known = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
         # A document that is read again when its scope changes has to be at hand.
         conditions = {} if request.wanted else {name: value for name, value in known.items() if value}
@@ -50,7 +50,7 @@ class Downloader:
     def charge(self, request: Request, headers: Mapping[str, str] | None = None) -> None:
         """By the API's own count where it gives one, which includes what else the key is used for."""
         cost, remaining = (
-            _count((headers or {}).get(f"x-requests-{name}", "")) for name in ("last", "remaining")
+            _whole_number((headers or {}).get(f"x-requests-{name}", "")) for name in ("last", "remaining")
         )
         spent = self._account.credits_spent(self._situation.now) + (request.credits if cost is None else cost)
         if remaining is not None:
@@ -92,6 +92,6 @@ def _validator(reply: Reply, name: str) -> str | None:
     return value if 0 < len(value) <= _LONGEST_VALIDATOR and value.isprintable() else None
 
 
-def _count(text: str) -> int | None:
+def _whole_number(text: str) -> int | None:
     whole = text.partition(".")[0]
     return int(whole) if whole.isdecimal() and len(whole) < 9 else None

@@ -36,7 +36,8 @@ def plan(situation: Situation) -> Iterator[Request]:
 
 
 def _due(situation: Situation, key: str, until: dt.datetime | None = None) -> dt.datetime | None:
-    asked_at, entry = situation.entry(key).asked_at, situation.entry(key)
+    entry = situation.entry(key)
+    asked_at = entry.asked_at
     if asked_at is None:
         return situation.now
     if entry.outcome == "busy" and entry.failures < _TRIES_WHILE_BUSY:  # nothing was downloaded
@@ -54,7 +55,8 @@ def _season_file(situation: Situation, season: Season, code: str) -> Request:
         key,
         situation.url(key),
         _due(situation, key, season.settles),
-        *season,
+        season.competition,
+        season.label,
         may_be_missing=not expected and not situation.entry(key).fetched_at,
     )
 

@@ -18,9 +18,9 @@ from footy.errors import StoreError
 class Download:
     at: dt.datetime
     pages: list[bytes]  # none if the document has not changed
-    redirected: bool
-    etag: str | None
-    last_modified: str | None
+    redirected: bool = False
+    etag: str | None = None
+    last_modified: str | None = None
 
 
 def _folder(home: Path, source: str) -> Path:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from footy.cycle.collect import football_data, prices, results
 from footy.cycle.collect.situation import Request, Situation
+from footy.records import POLYMARKET
 from footy.settings import Settings
 
 
@@ -14,20 +15,20 @@ class Source(NamedTuple):
 
 
 # Those that say which teams play come before those that only price them.
-CATALOGUE = {
+SOURCES_BY_NAME = {
     "football_data": Source("football-data.co.uk", football_data.plan),
     "wikipedia": Source("Wikipedia", results.wikipedia),
     "openfootball": Source("openfootball", results.openfootball),
     "espn": Source("ESPN", results.espn),
     "odds_tables": Source("Odds tables", prices.odds_tables),
     "the_odds_api": Source("The Odds API", prices.the_odds_api),
-    "polymarket": Source("Polymarket (prediction market)", prices.polymarket),
+    "polymarket": Source(POLYMARKET, prices.polymarket),
 }
-SOURCES = tuple(CATALOGUE)
+SOURCES = tuple(SOURCES_BY_NAME)
 
 
 def plan(situation: Situation) -> list[Request]:
-    return list(CATALOGUE[situation.source].plan(situation))
+    return list(SOURCES_BY_NAME[situation.source].plan(situation))
 
 
 def why_off(settings: Settings, source: str) -> str | None:

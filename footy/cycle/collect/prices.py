@@ -43,7 +43,8 @@ def the_odds_api(situation: Situation) -> Iterator[Request]:
         if sport
     ]
     interval = DAY * max(1, 31 * len(markets) * cost / (_ROUTINE_SHARE * max(options.monthly_credits, 1)))
-    requests = []
+    closing_now: list[Request] = []
+    routine: list[Request] = []
     for season, sport, market in markets:
         closing = _closing_due(situation, sport, season.competition) if market == "h2h" else None
         request = Request(
@@ -55,12 +56,18 @@ def the_odds_api(situation: Situation) -> Iterator[Request]:
             credits=cost,
             may_be_missing=not closing,  # a sport is withdrawn out of season
         )
-        requests.append((not (closing and closing <= situation.now), request))
+        (closing_now if closing and closing <= situation.now else routine).append(request)
+    return _within_budget(situation, closing_now + routine, options.monthly_credits)
+
+
+def _within_budget(situation: Situation, requests: list[Request], budget: int) -> Iterator[Request]:
+    """Each request in turn, put off until there are credits for it."""
     spent = situation.account.credits_spent(situation.now)
-    for _, request in sorted(requests, key=lambda ranked: ranked[0]):
-        affordable = _affordable_from(situation.now, spent + cost, options.monthly_credits)
-        due = max(request.due, affordable) if request.due and cost <= options.monthly_credits else None
-        spent += cost if due and due <= situation.now else 0
+    for request in requests:
+        affordable = _affordable_from(situation.now, spent + request.credits, budget)
+        due = max(request.due, affordable) if request.due and request.credits <= budget else None
+        if due and due <= situation.now:
+            spent += request.credits
         yield replace(request, due=due)
 
 
@@ -81,9 +88,8 @@ def polymarket(situation: Situation) -> Iterator[Request]:
             yield Request(key, situation.url("events/keyset"), due, season.competition, params=params)
         if event := sources.polymarket_winner:
             key = f"event {event}"
-            yield Request(
-                key, situation.url(f"events/{quote(event)}"), situation.every(key, 12 * HOUR), *season
-            )
+            due = situation.every(key, 12 * HOUR)
+            yield Request(key, situation.url(f"events/{quote(event)}"), due, season.competition, season.label)
 
 
 def odds_tables(situation: Situation) -> Iterator[Request]:
@@ -93,7 +99,8 @@ def odds_tables(situation: Situation) -> Iterator[Request]:
             key = f"{table.url} of {table.taken_at:%Y-%m-%d %H:%M}"
             due = None if situation.entry(key).fetched_at else situation.every(key, DAY)
             due = due and max(due, table.taken_at.astimezone(dt.UTC))
-            yield Request(key, _table_url(situation, table.url), due, *season, table.market, table.taken_at)
+            url = _table_url(situation, table.url)
+            yield Request(key, url, due, season.competition, season.label, table.market, table.taken_at)
 
 
 def _table_url(situation: Situation, url: str) -> str:

@@ -6,9 +6,9 @@ from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from footy.cycle.collect.situation import DAY, HOUR, MINUTE, Request, Season, Situation
+from footy.records import LONGEST_MATCH
 
 _LIVE_POLL = 3 * MINUTE
-_LONGEST_MATCH = 4 * HOUR
 _ESPN_DAYS_IN = "America/New_York"
 _SCHEDULE_KNOWN_BY = 60 * DAY  # before a tournament
 
@@ -27,7 +27,9 @@ def openfootball(situation: Situation) -> Iterator[Request]:
         if needed or situation.now < season.settles:
             due = situation.every(path, 6 * HOUR if _is_under_way(situation, season) else DAY, season.settles)
             unseen = not situation.entry(path).fetched_at
-            yield Request(path, situation.url(quote(path)), due, *season, may_be_missing=unseen)
+            yield Request(
+                path, situation.url(quote(path)), due, season.competition, season.label, may_be_missing=unseen
+            )
 
 
 def wikipedia(situation: Situation) -> Iterator[Request]:
@@ -41,7 +43,8 @@ def wikipedia(situation: Situation) -> Iterator[Request]:
                 title,
                 situation.url(f"wiki/{quote(title.replace(' ', '_'))}"),
                 situation.every(title, interval, season.settles),
-                *season,
+                season.competition,
+                season.label,
                 may_be_missing=unseen and situation.now < season.starts,
                 may_be_blank=unseen and situation.now < season.starts - _SCHEDULE_KNOWN_BY,
             )
@@ -67,7 +70,7 @@ def _espn_request(
 def _espn_days(situation: Situation, season: Season, slug: str) -> Iterator[Request]:
     first_kickoffs: dict[dt.date, dt.datetime] = {}
     for kickoff in situation.kickoffs_of(season.competition):
-        if -DAY < situation.now - kickoff < _LONGEST_MATCH:
+        if -DAY < situation.now - kickoff < LONGEST_MATCH:
             first_kickoffs.setdefault(kickoff.astimezone(ZoneInfo(_ESPN_DAYS_IN)).date(), kickoff)
     for day, kickoff in first_kickoffs.items():
         key = f"{slug} on {day:%A}"  # by weekday, so that the ledger does not grow

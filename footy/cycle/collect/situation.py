@@ -3,13 +3,14 @@
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
 from footy import seasons
 from footy.competitions import Competition, Edition
 from footy.errors import InputError
+from footy.markets import TableMarket
 from footy.settings import Settings, SourceSettings
 from footy.store import ledger
 from footy.store.following import followed
@@ -17,7 +18,7 @@ from footy.store.ledger import Account, Entry
 from footy.workspace import Workspace
 
 MINUTE, HOUR, DAY = dt.timedelta(minutes=1), dt.timedelta(hours=1), dt.timedelta(days=1)
-SEASONS_BACK = 8
+_SEASONS_BACK = 8
 _LATE_CORRECTIONS = 3 * DAY
 _FIRST_RETRY = 15 * MINUTE
 _ABSENT_FOR_GOOD = 30 * DAY
@@ -30,7 +31,7 @@ class Request:
     due: dt.datetime | None  # None once it is never needed again
     competition: Competition | None = None
     season: str | None = None
-    market: Literal["match", "winner", "reach-final"] | None = None
+    market: TableMarket | None = None
     taken_at: dt.datetime | None = None
     params: Mapping[str, str] = field(default_factory=dict)
     credits: int = 0
@@ -51,17 +52,18 @@ class Season(NamedTuple):
 
     @property
     def starts(self) -> dt.datetime:
-        usual = dt.date(seasons.first_year(self.label), 7 if self.competition.split_year else 1, 1)
-        return _midnight(self.edition.starts or usual)
+        return _midnight(self.edition.starts or self._usual_start(years_later=0))
 
     @property
     def settles(self) -> dt.datetime:
         """From then on, what a source says of it no longer changes."""
         if self.edition.ends:
             return _midnight(self.edition.ends) + _LATE_CORRECTIONS
-        return _midnight(
-            dt.date(seasons.first_year(self.label) + 1, 7 if self.competition.split_year else 1, 1)
-        )
+        return _midnight(self._usual_start(years_later=1))
+
+    def _usual_start(self, years_later: int) -> dt.date:
+        month = 7 if self.competition.split_year else 1
+        return dt.date(seasons.first_year(self.label) + years_later, month, 1)
 
 
 def _midnight(day: dt.date) -> dt.datetime:
@@ -169,7 +171,7 @@ def _labels(competition: Competition, since: str | None, now: dt.datetime) -> li
         starts = {label: Season(competition, label).starts for label in competition.editions}
         first = since or max((label for label in starts if starts[label] <= now), default="")
         return [label for label in starts if label >= first and starts[label] < now + 365 * DAY]
-    back = SEASONS_BACK if competition.kind == "league" else 0
+    back = _SEASONS_BACK if competition.kind == "league" else 0
     if since:
         back = max(seasons.first_year(current) - seasons.first_year(since), 0)
     return [seasons.shifted(current, -years) for years in range(back + 1)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection as Connection
 
-from footy.cycle.collect.plans import CATALOGUE, SOURCES, plan, why_off
+from footy.cycle.collect.plans import SOURCES, SOURCES_BY_NAME, plan, why_off
 from footy.cycle.collect.situation import DAY, Situation, survey
 from footy.workspace import Workspace
 
@@ -34,7 +34,9 @@ class SourceStatus:
             return "not needed"
         if self.error:
             return "failing"
-        return "stale" if self.stale else "ok" if self.last_success else "waiting"
+        if self.stale:
+            return "stale"
+        return "ok" if self.last_success else "waiting"
 
 
 def source_statuses(workspace: Workspace, connection: Connection) -> list[SourceStatus]:
@@ -51,7 +53,7 @@ def _status(situation: Situation) -> SourceStatus:
     overdue = any(situation.now - moment > _STALE_AFTER for moment in behind)
     return SourceStatus(
         situation.source,
-        CATALOGUE[situation.source].label,
+        SOURCES_BY_NAME[situation.source].label,
         enabled=not off,
         why_off=off,
         in_use=bool(requests),

@@ -1,4 +1,10 @@
-"""Tables that people make themselves: results, fixtures, odds and lists of teams."""
+"""Tables that people make themselves: results, fixtures, odds and lists of teams.
+
+A file becomes a `grid` of text (`workbook` for .xlsx), and then a `table` whose `headers` give each column
+a role. `matches` reads a table of matches, with `match_layout`, `selections`, `scores`, `rounds` and
+`match_odds`; `outrights` reads a table of teams. `context` gives a row its competition, season and time.
+`dates`, `numbers` and `prices` read single cells, for the other sources too.
+"""
 
 from footy.errors import InputError
 from footy.records import Batch, Feed, SetAside

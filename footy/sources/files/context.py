@@ -8,7 +8,15 @@ from zoneinfo import ZoneInfo
 from footy import seasons
 from footy.competitions import Competition
 from footy.errors import InputError
-from footy.sources.files.dates import proves_month_first, read_date, read_time, read_zone, split_time
+from footy.sources.files.dates import (
+    full_year,
+    instant,
+    proves_month_first,
+    read_date,
+    read_time,
+    read_zone,
+    split_time,
+)
 from footy.sources.files.table import Row, Table
 from footy.sources.hints import Hints
 from footy.sources.vocabulary import competition_titled, season_titled
@@ -43,14 +51,14 @@ class Context:
         kickoff_day, kickoff_time = self._day_and_time(row, "time")
         if day and kickoff_day and kickoff_time:
             # A day beside a full time stamp is how footy exports matches: the stamp is UTC.
-            kickoff = _instant(kickoff_day, kickoff_time, self._zone(row, "time") or dt.UTC)
+            kickoff = instant(kickoff_day, kickoff_time, self._zone(row, "time") or dt.UTC)
             return Occasion(competition, self._season(row, competition, day), day, kickoff)
         day, time = day or kickoff_day, kickoff_time or time
         season = self._season(row, competition, day)
         if day is None or time is None:
             return Occasion(competition, season, day, None)
         local = ZoneInfo(competition.edition(season).timezone)
-        kickoff = _instant(day, time, self._zone(row, "time") or self._zone(row, "date") or local)
+        kickoff = instant(day, time, self._zone(row, "time") or self._zone(row, "date") or local)
         return Occasion(competition, season, kickoff.astimezone(local).date(), kickoff)
 
     def edition(self, row: Row) -> tuple[Competition, str]:
@@ -62,9 +70,9 @@ class Context:
         day, time = self._day_and_time(row, role)
         if time and not day:
             raise row.fault(role, "has no day. Write it as 2026-04-24 17:30.")
-        return (
-            _instant(day, time or dt.time(), self._zone(row, role) or dt.UTC) if day else self._hints.taken_at
-        )
+        if not day:
+            return self._hints.taken_at
+        return instant(day, time or dt.time(), self._zone(row, role) or dt.UTC)
 
     def _is_month_first(self, role: str) -> bool:
         stated = re.search(r"\bmm?\W?dd?\W?yy", self._table.header_of(role), re.IGNORECASE)
@@ -146,10 +154,6 @@ class Context:
         return season
 
 
-def _instant(day: dt.date, time: dt.time, zone: dt.tzinfo) -> dt.datetime:
-    return dt.datetime.combine(day, time, time.tzinfo or zone).astimezone(dt.UTC)
-
-
 def _stated_season(row: Row, competition: Competition, day: dt.date | None) -> str | None:
     if not (text := row["season"].removesuffix(".0")):
         return None
@@ -157,7 +161,7 @@ def _stated_season(row: Row, competition: Competition, day: dt.date | None) -> s
         return season
     short = _SHORT_SEASON.fullmatch(text)
     if short and competition.split_year and int(short[2]) == (int(short[1]) + 1) % 100 and text != "2021":
-        return seasons.label(int(short[1]) + (2000 if int(short[1]) < 50 else 1900), split_year=True)
+        return seasons.label(full_year(short[1]), split_year=True)
     if day and text.isdigit():
         return None  # one year may be either half of a season, and the date says which
     example = seasons.label(2025, split_year=competition.split_year)

@@ -26,7 +26,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\.?")
 # A spreadsheet counts days, and keeps a time as a fraction of one.
 _SERIAL = re.compile(r"(?:(?P<days>\d{5})|0(?=[.,]))(?:[.,](?P<fraction>\d+))?")
 _SERIAL_EPOCH = dt.date(1899, 12, 30)
-_YEARS = range(1850, 2150)
+YEARS = range(1850, 2150)
 _LONGEST = 80
 
 
@@ -60,7 +60,7 @@ def read_date(text: str, *, month_first: bool = False) -> dt.date | None:
         day = _date(_bare(text), month_first)
     except (ValueError, ArithmeticError):
         return None
-    return day if day and day.year in _YEARS else None
+    return day if day and day.year in YEARS else None
 
 
 def read_time(text: str) -> dt.time | None:
@@ -91,6 +91,19 @@ def read_zone(text: str) -> dt.tzinfo | None:
         return None
 
 
+def instant(day: dt.date, time: dt.time, zone: dt.tzinfo) -> dt.datetime:
+    """In UTC. `zone` serves unless the time has its own."""
+    return dt.datetime.combine(day, time, time.tzinfo or zone).astimezone(dt.UTC)
+
+
+def full_year(digits: str) -> int:
+    """Two digits mean 1950 to 2049."""
+    year = int(digits)
+    if len(digits) == 4:
+        return year
+    return year + (2000 if year < 50 else 1900)
+
+
 def _bare(text: str) -> str:
     return " ".join(_WEEKDAY.sub(" ", text).replace(",", " ").split())
 
@@ -98,8 +111,7 @@ def _bare(text: str) -> str:
 def _date(text: str, month_first: bool) -> dt.date | None:
     if found := _YEAR_LAST.fullmatch(text):
         day, month = (found[2], found[1]) if month_first else (found[1], found[2])
-        century = 0 if len(found[3]) == 4 else 2000 if int(found[3]) < 50 else 1900
-        return dt.date(century + int(found[3]), int(month), int(day))
+        return dt.date(full_year(found[3]), int(month), int(day))
     if found := _YEAR_FIRST.fullmatch(text):
         return dt.date(*(int(part) for part in found.groups() if part))
     if len(text) == 5 and text.isdecimal():

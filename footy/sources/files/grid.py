@@ -7,7 +7,7 @@ import re
 from bs4.dammit import UnicodeDammit
 
 from footy.errors import InputError
-from footy.limits import MOST_CELLS, MOST_FILE_BYTES, MOST_ROWS
+from footy.limits import MOST_CELLS, MOST_ROWS
 
 Grid = list[list[str]]
 
@@ -18,15 +18,11 @@ _NOT_A_SEPARATOR = re.compile(r'"[^"]*"|(?<=\d),(?=\d)')
 _SAMPLE_CHARACTERS = 20_000
 
 
-def read_grid(data: bytes) -> Grid:
-    """The rows of a CSV file or of a workbook's first sheet, each cell stripped. Rows differ in length."""
-    return next(iter(read_sheets(data).values()), [])
-
-
 def read_sheets(data: bytes) -> dict[str, Grid]:
-    """Each visible sheet by its name. A CSV file is one sheet with an empty name."""
-    if len(data) > MOST_FILE_BYTES:
-        raise InputError(f"The file is larger than {MOST_FILE_BYTES // 2**20} MB. Split it.")
+    """Each visible sheet by its name. A CSV file is one sheet with an empty name.
+
+    Cells are stripped, and rows differ in length.
+    """
     if data.startswith(_OLD_EXCEL):
         raise InputError("This is an .xls workbook, or one with a password. Save it as .xlsx or CSV.")
     if data.startswith(_ZIP):

@@ -67,6 +67,7 @@ _ROLES = {
     "taken_at": "taken(?:at|on)?|asof|(?:odds|price|snapshot)(?:date|time)|(?:last)?updated?(?:at)?",
 }
 _ROLES |= _side_roles("home") | _side_roles("away")
+SCORE_ROLES = {"score", "home_goals"}  # a table with either gives results
 _ANY_ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLES.items()))
 _IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _ZONE_SUFFIX = re.compile(r"[\s_](utc|gmt|bst|cet|cest|uk|local)$", re.IGNORECASE)

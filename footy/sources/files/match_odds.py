@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass, replace
 
 from footy.errors import InputError
-from footy.records import AVERAGE, PINNACLE, Listing, Market
-from footy.sources.books import book_fault
+from footy.markets import Market
+from footy.records import AVERAGE, PINNACLE, Listing
+from footy.sources.books import book_fault, is_sound_line
 from footy.sources.files.headers import PriceHeader, Side, bookmaker_named, price_header, words
 from footy.sources.files.numbers import read_number
 from footy.sources.files.prices import read_prices
@@ -42,7 +43,7 @@ class Quote:
     market: Market
     line: float
     closing: bool
-    prices: tuple[float, float, float]
+    prices: list[float]
     fault: str | None
 
 
@@ -106,7 +107,7 @@ def _quote(row: Row, book: Book, market: Market | None) -> Quote:
     line = math.nan
     if market in ("over-under", "asian-handicap"):
         line = book.header.line or read_number(row["line"])
-        if not abs(line) <= 10 or line * 4 % 1:
+        if not is_sound_line(line):
             fault = "it has no line: head the columns Over 2.5 and Under 2.5, or add a Line column"
     if market is None or (market == "over-under") != book.is_total:
         fault = f"footy does not read the market {row['market'][:40]!r} from these columns"
@@ -115,6 +116,6 @@ def _quote(row: Row, book: Book, market: Market | None) -> Quote:
         market or "1x2",
         line,
         book.header.timing == "closing" or row["closing"].lower() in _YES,
-        (prices[0], prices[1] if market == "1x2" else math.nan, prices[-1]),
+        prices,
         fault and f"{fault} ({', '.join(repr(cell[:20]) for cell in cells)})",
     )

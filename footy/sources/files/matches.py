@@ -7,8 +7,9 @@ from typing import Any
 from footy.competitions import Competition
 from footy.errors import InputError
 from footy.records import Batch, Entrant, Feed, Listing, SetAside
-from footy.sources.books import price_frame
+from footy.sources.books import PriceRow, price_frame
 from footy.sources.files.context import Context
+from footy.sources.files.headers import SCORE_ROLES
 from footy.sources.files.match_layout import (
     assign_goal_columns,
     date_by_headings,
@@ -24,9 +25,9 @@ from footy.sources.files.selections import gather_selections
 from footy.sources.files.table import UNDECIDED, Row, Table
 from footy.sources.hints import Hints
 from footy.sources.vocabulary import is_placeholder
+from footy.stages import TABLE_STAGES
 from footy.teams import name_key
 
-_SCORE_ROLES = {"score", "home_goals"}
 _MOST_SHOTS = 100
 _QUALIFYING = re.compile("qualif|preliminary", re.IGNORECASE)
 
@@ -39,7 +40,7 @@ def read_matches(table: Table, hints: Hints, feed: Feed) -> Batch | None:
     gather_selections(table)
     assign_goal_columns(table)
     books = find_books(table)
-    if not (books or table.roles.keys() & {"date", "time", "group", *_SCORE_ROLES}):
+    if not (books or table.roles.keys() & {"date", "time", "group", *SCORE_ROLES}):
         return None
     if hints.market not in (None, "match"):
         raise InputError(f"It lists matches, not {hints.market} odds. Leave out --market.")
@@ -74,7 +75,7 @@ class _Reader:
     def __init__(self, context: Context, books: list[Book], batch: Batch) -> None:
         self._context, self._books, self.batch = context, books, batch
         self._seen: dict[tuple, tuple[int, int]] = {}  # a match's listing, and its first line
-        self.prices: list[tuple] = []
+        self.prices: list[PriceRow] = []
         self.entrants: dict[Entrant, None] = {}
         self.has_unsplit_tie = False
 
@@ -85,7 +86,7 @@ class _Reader:
             self._set_aside(row, listing, "", reason)
             return
         has_ties = competition.kind == "tournament" or listing.stage == "play-off"
-        self.has_unsplit_tie |= bool(has_ties and listing.goals and listing.stage not in ("group", "league"))
+        self.has_unsplit_tie |= bool(has_ties and listing.goals and listing.stage not in TABLE_STAGES)
         if listing.group:
             for team in (listing.home, listing.away):
                 self.entrants[Entrant(listing.competition, listing.season, team, listing.group)] = None
@@ -94,8 +95,18 @@ class _Reader:
             if quote.fault:
                 self._set_aside(row, listing, f", {quote.bookmaker} {quote.market}", quote.fault)
             else:
-                terms = quote.bookmaker, quote.market, quote.line, quote.closing
-                self.prices.append((index, *terms, self._context.taken_at(row), *quote.prices))
+                taken_at = self._context.taken_at(row)
+                self.prices.append(
+                    PriceRow(
+                        index,
+                        quote.bookmaker,
+                        quote.market,
+                        quote.prices,
+                        taken_at,
+                        quote.line,
+                        quote.closing,
+                    )
+                )
 
     def _listing(self, row: Row) -> tuple[Competition, Listing]:
         home, away = row.team("home"), row.team("away")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from footy.competitions import Competition
 from footy.errors import InputError
-from footy.records import Batch, Entrant, Feed, Outright, OutrightMarket, SetAside
+from footy.markets import OutrightMarket
+from footy.records import Batch, Entrant, Feed, Outright, SetAside
 from footy.sources.files.context import Context
 from footy.sources.files.headers import DERIVED_WORDS, ODDS_WORDS, bookmaker_named, words
 from footy.sources.files.match_odds import UNNAMED_BOOKMAKER
@@ -144,9 +145,8 @@ def _add_book(batch: Batch, book: _Book, cells: list[tuple[Row, str]], hints: Hi
     ]
     if not priced:
         return
-    if total < _LEAST_WINNER_TOTAL and all(
-        read_number(text) >= 100 and "+" not in text for _, text in cells if text
-    ):
+    all_bare_hundreds = all(read_number(text) >= 100 and "+" not in text for _, text in cells if text)
+    if total < _LEAST_WINNER_TOTAL and all_bare_hundreds:
         raise InputError(
             f"The prices under {book.header!r} may be decimal or American. "
             "Write American ones as +450, or include the favourites."
@@ -172,9 +172,10 @@ def _prices(cells: list[tuple[Row, str]]) -> tuple[dict[str, float], list[tuple[
             )
         if not 1 < price <= _LONGEST_PRICE:
             unreadable.append((row, text))
-        elif priced.setdefault(key, (row, price))[1] != price:
-            line = priced[key][0].line
-            raise row.fault("team", f"has another price on line {line}. Add a Bookmaker or Taken at column.")
+            continue
+        first_row, first_price = priced.setdefault(key, (row, price))
+        if first_price != price:
+            raise row.priced_twice(first_row)
     return {row["team"]: price for row, price in priced.values()}, unreadable
 
 
@@ -182,9 +183,8 @@ def _market(book: _Book, hints: Hints, total: float, teams: int) -> OutrightMark
     rules = book.competition.edition(book.season).format
     is_league, is_whole = book.competition.kind == "league", bool(rules and teams >= rules.teams)
     finding = f"The {teams} prices under {book.header!r} imply chances that sum to {total:.0%}"
-    if total > (_LEAST_REACH_FINAL_TOTAL if is_league else _MOST_TOTAL) or (
-        is_whole and total < _LEAST_TOTAL
-    ):
+    most_total = _LEAST_REACH_FINAL_TOTAL if is_league else _MOST_TOTAL
+    if total > most_total or (is_whole and total < _LEAST_TOTAL):
         raise InputError(f"{finding}, which fits no outright market. Check how they are written.")
     evident: OutrightMarket | None = None
     # A part of a reach-final book can sum to what a whole winner book does.

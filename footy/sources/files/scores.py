@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from footy.limits import MOST_GOALS
 from footy.records import Score, Status
+from footy.sources.files.headers import SCORE_ROLES
 from footy.sources.files.numbers import read_number
 from footy.sources.files.table import Row
 from footy.teams import name_key
@@ -48,7 +49,7 @@ def read_outcome(row: Row) -> Outcome:
         return Outcome(status)
     outcome = _written_score(row)
     if outcome.goals is None and outcome.extra_time is None:
-        if status == "finished" and {"score", "home_goals"} & row.table.roles.keys():
+        if status == "finished" and SCORE_ROLES & row.table.roles.keys():
             raise row.fault("status", "has no score beside it. Add the score, or change the status.")
         return Outcome("scheduled")
     if status == "scheduled":

@@ -21,8 +21,7 @@ def gather_selections(table: Table) -> None:
     for row, side in zip(table.rows, sides, strict=True):
         book = books.setdefault((*(row[role] for role in _OF_ONE_BOOK), row["closing"]), {})
         if book.setdefault(side, row).cells[columns[0]] != row.cells[columns[0]]:
-            line = book[side].line
-            raise row.fault("team", f"has another price on line {line}. Add a Bookmaker or Taken at column.")
+            raise row.priced_twice(book[side])
     table.rows = [next(iter(book.values())) for book in books.values()]
     for side in _SIDES:
         prices = [book[side].cells[columns[0]] if side in book else "" for book in books.values()]

@@ -45,16 +45,19 @@ class Row:
     def is_remark(self) -> bool:
         """Whether it starts like a total or a note. A bookmaker may well be called Average."""
         first = next((column for column, cell in enumerate(self.cells) if cell), 0)
-        if first in self.table.roles.get("bookmaker", ()) and self.cells[first].lower() in (
-            "average",
-            "mean",
-        ):
+        is_bookmaker = first in self.table.roles.get("bookmaker", ())
+        if is_bookmaker and self.cells[first].lower() in ("average", "mean"):
             return False
         return bool(_REMARK.match(self.cells[first]))
 
     def fault(self, role: str, problem: str) -> InputError:
         value = self[role] if len(self[role]) <= _LONGEST_QUOTE else f"{self[role][:_LONGEST_QUOTE]}…"
         return InputError(f"Line {self.line}, column {self.table.header_of(role)!r}: {value!r} {problem}")
+
+    def priced_twice(self, first: "Row") -> InputError:
+        return self.fault(
+            "team", f"has another price on line {first.line}. Add a Bookmaker or Taken at column."
+        )
 
     def team(self, role: str) -> str:
         if not 0 < len(self[role]) <= _LONGEST_NAME:
@@ -169,7 +172,6 @@ def _settle_rivals(table: Table) -> None:
     else:
         roles.pop("home", None)
         roles.pop("away", None)
-        if "team" in roles and not any(
-            " v" in row["pairing"] or " - " in row["pairing"] for row in table.rows
-        ):
+        names_two_sides = any(" v" in row["pairing"] or " - " in row["pairing"] for row in table.rows)
+        if "team" in roles and not names_two_sides:
             roles.pop("pairing", None)

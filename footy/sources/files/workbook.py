@@ -26,7 +26,7 @@ def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
 def _visible_sheets(data: bytes) -> dict[str, list[list[str]]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
-            raise InputError(f"The workbook unpacks to over {MOST_UNPACKED_BYTES // 2**20} MB. Split it.")
+            raise InputError(f"The workbook unpacks to over {MOST_UNPACKED_BYTES // 2**20} MiB. Split it.")
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     sheets: dict[str, list[list[str]]] = {}
     cells = 0

@@ -1,11 +1,14 @@
-"""football-data.co.uk: season files, `fixtures.csv` and the one-file-per-country leagues."""
+"""football-data.co.uk: season files, `fixtures.csv` and the one-file-per-country leagues.
+
+`table` finds the columns, `matches` and `prices` read them, and `dating` gives each row its season.
+"""
 
 from footy.errors import InputError
 from footy.records import Batch
 from footy.sources.batches import as_hinted, joined
-from footy.sources.files.headers import role_of
+from footy.sources.files.headers import SCORE_ROLES, role_of
 from footy.sources.football_data.matches import read_matches
-from footy.sources.football_data.prices import has_prices, read_prices
+from footy.sources.football_data.prices import has_prices, read_books
 from footy.sources.football_data.table import Table, find_tables
 from footy.sources.hints import Hints
 
@@ -18,7 +21,7 @@ def _is_the_sites(table: Table) -> bool:
     """Rows typed under the site's headers are a user's own without prices, or with scores put otherwise."""
     if table.has("fthg"):
         return table.has("ftr") or table.has("res") or has_prices(table)
-    return has_prices(table) and not {role_of(header) for header in table.columns} & {"score", "home_goals"}
+    return has_prices(table) and not {role_of(header) for header in table.columns} & SCORE_ROLES
 
 
 def parse(data: bytes, hints: Hints) -> Batch:
@@ -38,5 +41,5 @@ def parse(data: bytes, hints: Hints) -> Batch:
 def _read(table: Table, hints: Hints) -> Batch:
     batch = Batch("football-data" if table.has("fthg") else "football-data-fixtures")
     rows = read_matches(table, hints, batch)
-    batch.prices = read_prices(table.only(rows), batch, None if table.has("fthg") else hints.taken_at)
+    batch.prices = read_books(table.only(rows), batch, None if table.has("fthg") else hints.taken_at)
     return batch

@@ -13,7 +13,7 @@ from footy.competitions import Competition
 from footy.errors import InputError
 from footy.limits import MOST_GOALS
 from footy.records import Batch, Listing, Score, SetAside
-from footy.sources.files.dates import proves_month_first, read_dates, read_time
+from footy.sources.files.dates import instant, proves_month_first, read_dates, read_time
 from footy.sources.football_data.dating import seasons_of, stray_seasons
 from footy.sources.football_data.table import Table
 from footy.sources.hints import Hints
@@ -26,7 +26,8 @@ _MOST_PLAY_OFF_MATCHES = 4
 
 def read_matches(table: Table, hints: Hints, batch: Batch) -> list[int]:
     """Adds the table's listings and faulty rows to the batch, and returns the rows that were listed."""
-    competitions = _competitions(table, hints)
+    divisions = table.text("div" if table.has("div") else "country")
+    competitions = _competitions(divisions, hints)
     cells = table.text("date")
     days = read_dates(cells, month_first=proves_month_first(cells))
     labels = _seasons(table, competitions, days)
@@ -39,7 +40,7 @@ def read_matches(table: Table, hints: Hints, batch: Batch) -> list[int]:
         home, away = homes[row], aways[row]
         key = (competition and competition.slug, day, home, away)
         if not competition:
-            reason = f"the division {_division(table, row)!r} is not one that footy knows"
+            reason = f"the division {divisions[row]!r} is not one that footy knows"
         elif not day:
             reason = f"{cells[row]!r} is not a date"
         elif not season or season in strays:
@@ -68,12 +69,7 @@ def read_matches(table: Table, hints: Hints, batch: Batch) -> list[int]:
     return [row for row, _ in listed.values()]
 
 
-def _division(table: Table, row: int) -> str:
-    return table.cells[row, table.columns["div" if table.has("div") else "country"]]
-
-
-def _competitions(table: Table, hints: Hints) -> list[Competition | None]:
-    names = table.text("div" if table.has("div") else "country")
+def _competitions(names: list[str], hints: Hints) -> list[Competition | None]:
     found = {
         name: hints.catalogue.by_code("football_data", COUNTRY_CODES.get(name.lower(), name.upper()))
         for name in set(names)
@@ -111,8 +107,8 @@ def _start(day: dt.date, time: str, zone: str) -> tuple[dt.date, dt.datetime | N
     clock = read_time(time)
     if clock is None:
         return day, None
-    kickoff = dt.datetime.combine(day, clock, clock.tzinfo or ZoneInfo(_SITE_ZONE))
-    return kickoff.astimezone(ZoneInfo(zone)).date(), kickoff.astimezone(dt.UTC)
+    kickoff = instant(day, clock, ZoneInfo(_SITE_ZONE))
+    return kickoff.astimezone(ZoneInfo(zone)).date(), kickoff
 
 
 def _pairs(table: Table, home: str, away: str, most: int, kind: type = int) -> list[Score | None]:

@@ -7,8 +7,9 @@ from typing import NamedTuple, get_args
 import numpy as np
 import pandas as pd
 
-from footy.records import AVERAGE, BEST, PINNACLE, Batch, Market, SetAside
-from footy.sources.books import book_faults, price_frame
+from footy.markets import Market
+from footy.records import AVERAGE, BEST, PINNACLE, Batch, SetAside
+from footy.sources.books import book_faults, is_sound_line, price_frame
 from footy.sources.football_data.table import Table
 
 # A firm that is not listed keeps its code as its name.
@@ -26,7 +27,6 @@ _ENDINGS: dict[Market, tuple[str, ...]] = {
     "asian-handicap": ("ahh", "aha"),
 }
 _MARKETS = get_args(Market)
-_LARGEST_HANDICAP = 10
 # Only 14 of 115,000 averages are further than this from the median firm's chances.
 _FURTHEST_FROM_FIRMS = 0.10
 _FEWEST_FIRMS = 3
@@ -44,9 +44,9 @@ def has_prices(table: Table) -> bool:
     return any(_books(table))
 
 
-def read_prices(table: Table, batch: Batch, taken_at: dt.datetime | None) -> pd.DataFrame:
+def read_books(table: Table, batch: Batch, taken_at: dt.datetime | None) -> pd.DataFrame:
     """Row `i` of the table is listing `i` of the batch. Faulty books are set aside in the batch."""
-    books = list({book[:3]: book for book in _books(table)}.values())
+    books = list({(book.bookmaker, book.market, book.closing): book for book in _books(table)}.values())
     if not books or not batch.listings:
         return price_frame([])
     prices, lines, offered = _values(table, books)
@@ -97,10 +97,9 @@ def _values(table: Table, books: list[_Book]) -> tuple[np.ndarray, np.ndarray, n
     names = list({name: None for book in books for name in (*book.columns, book.line_column) if name})
     values, filled = table.numbers(names)
     place: dict[str | None, int] = {name: index for index, name in enumerate(names)} | {None: len(names)}
-    values, filled = (
-        np.pad(values, ((0, 0), (0, 1)), constant_values=np.nan),
-        np.pad(filled, ((0, 0), (0, 1))),
-    )
+    # An empty last column stands for a draw or a line that a book does not have.
+    values = np.pad(values, ((0, 0), (0, 1)), constant_values=np.nan)
+    filled = np.pad(filled, ((0, 0), (0, 1)))
     outcomes = [
         book.columns if book.market == "1x2" else [book.columns[0], None, book.columns[1]] for book in books
     ]
@@ -116,8 +115,8 @@ def _faults(books: list[_Book], prices: np.ndarray, lines: np.ndarray, offered: 
     three_way = np.array([book.market == "1x2" for book in books])
     for cells, outcomes in ((offered & three_way, [0, 1, 2]), (offered & ~three_way, [0, 2])):
         faults[cells] = book_faults(prices[cells][:, outcomes], best[cells])
-    in_quarters = (np.abs(lines) <= _LARGEST_HANDICAP) & (lines * 4 == np.round(lines * 4))
-    faults[offered & ~three_way & ~in_quarters] = "the handicap is missing or is not in quarters of a goal"
+    bad_line = offered & ~three_way & ~is_sound_line(lines)
+    faults[bad_line] = "the handicap is missing or is not in quarters of a goal"
     _doubt_averages(books, prices, offered, faults)
     return faults
 
@@ -130,7 +129,8 @@ def _doubt_averages(books: list[_Book], prices: np.ndarray, offered: np.ndarray,
         firms = [
             other
             for other, book in enumerate(books)
-            if book[1:3] == average[1:3] and book.bookmaker not in (AVERAGE, BEST)
+            if (book.market, book.closing) == ("1x2", average.closing)
+            and book.bookmaker not in (AVERAGE, BEST)
         ]
         if len(firms) < _FEWEST_FIRMS:
             continue

@@ -68,12 +68,9 @@ def _is_header(row: list[str]) -> bool:
 def _refuse_if_cut_off(data: bytes, header: list[str], last: list[str]) -> None:
     """Old files have short rows, but each ends with a line break."""
     unfinished = not data.startswith(b"PK") and not data.rstrip(b"\0").endswith((b"\n", b"\r"))
-    if (
-        unfinished
-        and any(last)
-        and len(last) < sum(map(bool, header))
-        and (len(last) > 1 or len(last[0]) < 4)
-    ):
+    is_short = any(last) and len(last) < sum(map(bool, header))
+    is_note = len(last) == 1 and len(last[0]) >= 4  # too long for a division's code
+    if unfinished and is_short and not is_note:
         raise InputError("It is cut off in its last line.")
 
 

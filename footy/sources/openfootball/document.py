@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, model_validator
 from footy.competitions import Competition
 from footy.errors import InputError
 from footy.records import Batch, Entrant, Listing, Score, SetAside, Status
-from footy.sources.files.dates import read_time
+from footy.sources.files.dates import instant, read_time
 from footy.sources.hints import Hints
 from footy.sources.replies import Day, Goals, Name, Text, sound_items, validated
 from footy.sources.vocabulary import (
@@ -20,8 +20,8 @@ from footy.sources.vocabulary import (
     season_titled,
     stage_named,
 )
+from footy.teams import without_country_tag
 
-_COUNTRY_TAG = re.compile(r" \([A-Z]{3}\)$")
 _STATUSES: dict[str, Status] = {"postponed": "postponed", "abandoned": "postponed"}
 _STATUSES |= {"cancelled": "cancelled", "canceled": "cancelled"}
 # Stoppage time is sometimes written as minute 92, so an early minute alone does not prove extra time.
@@ -30,12 +30,19 @@ _LAST_STOPPAGE_MINUTE = 100
 
 def _plain_name(team: Any) -> Any:
     name = team.get("name") if isinstance(team, dict) else team
-    return _COUNTRY_TAG.sub("", name) if isinstance(name, str) else name
+    return without_country_tag(name) if isinstance(name, str) else name
 
 
 def _minute(goal: Any) -> int | None:
     found = re.match(r"\d{1,3}", str(goal.get("minute"))) if isinstance(goal, dict) else None
     return int(found[0]) if found else None
+
+
+def _scores_by_name(score: Any) -> Any:
+    """A bare pair is the full-time score."""
+    if not score:
+        return {}
+    return {"ft": score} if isinstance(score, list) else score
 
 
 _Team = Annotated[Name, BeforeValidator(_plain_name)]
@@ -55,9 +62,7 @@ class _Match(BaseModel):
     time: Text | None = None
     team1: _Team
     team2: _Team
-    score: Annotated[
-        _Scores, BeforeValidator(lambda raw: {"ft": raw} if raw and isinstance(raw, list) else raw or {})
-    ] = _Scores()
+    score: Annotated[_Scores, BeforeValidator(_scores_by_name)] = _Scores()
     goals1: list[_Minute] = []
     goals2: list[_Minute] = []
     status: Text | None = None
@@ -143,8 +148,7 @@ def _kickoff(match: _Match, competition: Competition, season: str) -> dt.datetim
     # Its Scottish times are an hour before the real ones all year round, so they are in no zone at all.
     if clock is None or competition.pool == "scotland":
         return None
-    zone = clock.tzinfo or ZoneInfo(competition.edition(season).timezone)
-    return dt.datetime.combine(match.date, clock, zone).astimezone(dt.UTC)
+    return instant(match.date, clock, ZoneInfo(competition.edition(season).timezone))
 
 
 def _scores(match: _Match) -> tuple[Score | None, Score | None]:

@@ -4,9 +4,15 @@ import zipfile
 
 import pytest
 
+from footy.cycle.importing import import_files
 from footy.errors import InputError
 from footy.limits import MOST_FILE_BYTES, MOST_ROWS, MOST_UNPACKED_BYTES
-from footy.sources.files.grid import read_grid
+from footy.sources.files.grid import read_sheets
+
+
+def read_grid(data):
+    [grid] = read_sheets(data).values()
+    return grid
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "windows-1252", "utf-16"])
@@ -41,7 +47,6 @@ def test_a_workbook_reads_as_its_csv_would(workbook):
         pytest.param(b"\xd0\xcf\x11\xe0 old", r"\.xls workbook", id="xls"),
         pytest.param(b"PK\x03\x04 cut off", "not a readable .xlsx", id="cut-off workbook"),
         pytest.param(b"a,b\n" * (MOST_ROWS + 1), "more than 200,000 lines", id="rows"),
-        pytest.param(bytes(MOST_FILE_BYTES + 1), "larger than 32 MB", id="bytes"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(data, cause):
@@ -49,8 +54,14 @@ def test_what_cannot_be_read_is_refused_with_the_cause(data, cause):
         read_grid(data)
 
 
+def test_a_file_past_the_limit_is_refused(workspace, tmp_path):
+    (tmp_path / "large.csv").write_bytes(bytes(MOST_FILE_BYTES + 1))
+    with pytest.raises(InputError, match="larger than the limit of 32 MiB"):
+        import_files(workspace, [tmp_path / "large.csv"])
+
+
 def test_a_workbook_that_unpacks_past_the_limit_is_refused():
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(MOST_UNPACKED_BYTES + 1))
-    with pytest.raises(InputError, match="unpacks to over 128 MB"):
+    with pytest.raises(InputError, match="unpacks to over 128 MiB"):
         read_grid(packed.getvalue())
