@@ -14,8 +14,7 @@ SELECT
     f.played,
     f.latest
 FROM internal.outcome_forecasts AS o
-JOIN (SELECT *, forecast_id = max(forecast_id) OVER (PARTITION BY competition, season, model) AS latest
-    FROM internal.forecasts) AS f USING (forecast_id);
+JOIN internal.marked_forecasts AS f USING (forecast_id);
 
 COMMENT ON VIEW outcome_forecasts IS 'The chance of the title and of each zone or round, for each team at each forecast.';
 COMMENT ON COLUMN outcome_forecasts.competition IS 'The competition, such as premier-league.';

@@ -13,8 +13,7 @@ SELECT
     f.played,
     f.latest
 FROM internal.team_forecasts AS t
-JOIN (SELECT *, forecast_id = max(forecast_id) OVER (PARTITION BY competition, season, model) AS latest
-    FROM internal.forecasts) AS f USING (forecast_id)
+JOIN internal.marked_forecasts AS f USING (forecast_id)
 WHERE t.expected_points IS NOT NULL;
 
 COMMENT ON VIEW points_forecasts IS 'The points that each team is expected to end its league or group with, at each forecast.';

@@ -12,8 +12,7 @@ SELECT
     f.played,
     f.latest
 FROM internal.team_forecasts AS t
-JOIN (SELECT *, forecast_id = max(forecast_id) OVER (PARTITION BY competition, season, model) AS latest
-    FROM internal.forecasts) AS f USING (forecast_id);
+JOIN internal.marked_forecasts AS f USING (forecast_id);
 
 COMMENT ON VIEW strengths IS 'The strength of each team at each forecast.';
 COMMENT ON COLUMN strengths.competition IS 'The competition, such as premier-league.';

@@ -97,9 +97,8 @@ def test_the_key_is_sent_and_goes_nowhere_else(keyed, caplog, answer):
         collected = keyed.collect("the_odds_api")
     assert collected.error and keyed.server.seen[0].query["apiKey"] == KEY
     assert KEY not in f"{collected} {keyed.status('the_odds_api')} {caplog.text}"
-    assert not any(
-        KEY.encode() in path.read_bytes() for path in Workspace().home.rglob("*") if path.is_file()
-    )
+    written = [path.read_bytes() for path in Workspace().home.rglob("*") if path.is_file()]
+    assert written and not any(KEY.encode() in content for content in written)
 
 
 def test_a_spent_quota_is_named_and_waited_out(keyed):
