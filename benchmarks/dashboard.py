@@ -18,8 +18,8 @@ from typing import NamedTuple
 import numpy as np
 import requests
 
+from benchmarks.offline import SOURCES_OFF
 from dashboard.address import Address
-from footy.settings import Sources
 from footy.store.following import followed
 from footy.workspace import Workspace
 
@@ -98,8 +98,7 @@ class Server:
 
 
 def _offline(home: Path, environment: Mapping[str, str]) -> dict[str, str]:
-    off = {f"FOOTY_SOURCES__{name.upper()}__ENABLED": "false" for name in Sources.model_fields}
-    return {**environment, **off, "FOOTY_HOME": str(home)}
+    return {**environment, **SOURCES_OFF, "FOOTY_HOME": str(home)}
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """The demo's competition files, and where they say that its documents are."""
 
 import datetime as dt
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from footy.demo.calendar import LEAGUE_TEAMS, PLAYED_YEARS, ZONE, cup_kickoffs, friday_before
+from footy.markets import TableMarket
 from footy.settings import Sources
 
 LEAGUE, LEAGUE_NAME, DIVISION = "fable-league", "Fable League", "FAB"
@@ -14,7 +15,7 @@ QUARTER_FINALS = ("1A v 2B", "1C v 2D", "1B v 2A", "1D v 2C")
 
 
 class OddsTable(NamedTuple):
-    market: Literal["match", "winner", "reach-final"]
+    market: TableMarket
     taken_at: dt.datetime
 
     @property
