@@ -16,7 +16,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run the scheduler and the dashboard until Ctrl-C."""
-    from footy.demo.home import prepare, within
+    from footy.demo.home import demo_home, prepare
     from footy.service.supervisor import supervise
     from footy.settings import default_home
 
@@ -25,4 +25,4 @@ def serve(
     elif with_sources:
         raise InputError("The demo uses no real source, so --with cannot go with --demo.")
     else:
-        supervise(within(default_home()), port, [], say, prepare_demo=prepare)
+        supervise(demo_home(default_home()), port, [], say, prepare_demo=prepare)

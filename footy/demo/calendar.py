@@ -1,6 +1,7 @@
 """The demo's dates. A year is the one in which a league season begins."""
 
 import datetime as dt
+from calendar import FRIDAY, SATURDAY, WEDNESDAY
 from zoneinfo import ZoneInfo
 
 ZONE = ZoneInfo("Europe/London")
@@ -15,19 +16,19 @@ _ROUNDS_BEFORE_THE_DEMO = 19
 
 def league_kickoffs(year: int) -> list[dt.datetime]:
     """Saturdays from September."""
-    first = _weekday_from(dt.datetime(year, 9, 1, 15, tzinfo=ZONE), 5)
+    first = _weekday_from(dt.datetime(year, 9, 1, 15, tzinfo=ZONE), SATURDAY)
     return [first + number * WEEK for number in range(LEAGUE_ROUNDS)]
 
 
 def cup_kickoffs(year: int) -> list[dt.datetime]:
     """Every other Wednesday from January."""
-    first = _weekday_from(dt.datetime(year + 1, 1, 10, 20, tzinfo=ZONE), 2)
+    first = _weekday_from(dt.datetime(year + 1, 1, 10, 20, tzinfo=ZONE), WEDNESDAY)
     return [first + 2 * number * WEEK for number in range(CUP_ROUNDS)]
 
 
 def friday_before(kickoff: dt.datetime) -> dt.datetime:
     """In the evening, when the week's fixtures and early prices are out."""
-    return _weekday_from(kickoff - WEEK, 4).replace(hour=18)
+    return _weekday_from(kickoff - WEEK, FRIDAY).replace(hour=18)
 
 
 def stops() -> list[dt.datetime]:

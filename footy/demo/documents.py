@@ -45,10 +45,8 @@ def _cup_documents(now: dt.datetime) -> _Documents:
             yield f"{CUP}/{year + 1}.json", partial(_openfootball, title, _drawn_by(year, now), now)
         for table in odds_tables(year):
             if table.taken_at <= now:
-                yield (
-                    table.path,
-                    partial(_match_odds if table.market == "match" else _outright_odds, year, table),
-                )
+                write = _match_odds if table.market == "match" else _outright_odds
+                yield table.path, partial(write, year, table)
 
 
 def _drawn_by(year: int, now: dt.datetime) -> list[Match]:
@@ -84,7 +82,7 @@ def _price_cells(match: Match, *, closing: bool) -> _Row:
     firms = match_prices(match, closing=closing)
     average = [round(fmean(prices), 2) for prices in zip(*firms.values(), strict=True)]
     return {
-        f"{firm}{'C' * closing}{ending}": price
+        f"{firm}{'C' if closing else ''}{ending}": price
         for firm, prices in [*firms.items(), ("Avg", average)]
         for ending, price in zip(_PRICE_ENDINGS, prices, strict=True)
     }
@@ -95,6 +93,7 @@ def _openfootball(title: str, matches: list[Match], now: dt.datetime) -> str:
 
 
 def _openfootball_match(match: Match, now: dt.datetime) -> dict[str, Any]:
+    score = {"ft": match.goals, "et": match.extra_time, "p": match.penalties}
     return {
         "round": match.round,
         "group": match.group and f"Group {match.group}",
@@ -102,24 +101,20 @@ def _openfootball_match(match: Match, now: dt.datetime) -> dict[str, Any]:
         "time": f"{match.kickoff:%H:%M}",
         "team1": match.home,
         "team2": match.away,
-        "score": {"ft": match.goals, "et": match.extra_time, "p": match.penalties}
-        if match.is_over(now)
-        else {},
+        "score": score if match.is_over(now) else {},
     }
 
 
 def _match_odds(year: int, table: OddsTable) -> str:
     coming = [match for match in _drawn_by(year, table.taken_at) if match.kickoff > table.taken_at]
-    return _csv_of(
-        [
-            {"Date": match.kickoff.date(), "Home": match.home, "Away": match.away, "Bookmaker": firm}
-            | {"Home odds": prices.home, "Draw odds": prices.draw, "Away odds": prices.away}
-            for match in coming
-            for firm, prices in match_prices(
-                match, closing=match.kickoff.date() == table.taken_at.date()
-            ).items()
-        ]
-    )
+    return _csv_of([row for match in coming for row in _odds_rows(match, table.taken_at)])
+
+
+def _odds_rows(match: Match, taken_at: dt.datetime) -> Iterator[_Row]:
+    day = match.kickoff.date()
+    for firm, prices in match_prices(match, closing=day == taken_at.date()).items():
+        odds = {"Home odds": prices.home, "Draw odds": prices.draw, "Away odds": prices.away}
+        yield {"Date": day, "Home": match.home, "Away": match.away, "Bookmaker": firm, **odds}
 
 
 def _outright_odds(year: int, table: OddsTable) -> str:

@@ -18,7 +18,7 @@ _PLAYED_SOURCES = ("football_data", "openfootball", "odds_tables")
 _HEADING = "# The home of footy's demo, which empties this folder whenever it begins anew."
 
 
-def within(users_home: Path) -> Path:
+def demo_home(users_home: Path) -> Path:
     return users_home / "demo"
 
 
@@ -66,7 +66,10 @@ def _clear(home: Path) -> None:
         raise InputError(f"The demo needs the folder {home} for itself, but something else is in it.")
     _clock(home).unlink(missing_ok=True)
     for path in contents - {settings, _clock(home)}:
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
     sources_off = "".join(f"sources.{source}.enabled = false\n" for source in Sources.model_fields)
     now_setting = json.dumps(str(_clock(home)), ensure_ascii=False)
     settings.write_text(f"{_HEADING}\ndemo = true\nnow = {now_setting}\n{sources_off}", "utf-8")

@@ -63,9 +63,8 @@ def prefect_environment(folder: ServiceFolder, address: str) -> dict[str, str]:
     password = _password(folder.password)
     return _PREFECT | {
         "PREFECT_HOME": str(folder.prefect),
-        "TMPDIR": str(
-            folder.prefect
-        ),  # the runner's folder in /tmp would belong to the first user to run one
+        # The runner's folder in /tmp would belong to the first user to run one.
+        "TMPDIR": str(folder.prefect),
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder.prefect / "ui"),
         "PREFECT_API_URL": f"{address}/api",
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
@@ -86,8 +85,9 @@ def _source_named(name: str) -> str:
 def _clock(settings: Settings) -> dict[str, str]:
     """A clock's file is named in full, since the children run in another folder."""
     current_time(settings.now)  # a faulty time is refused here, not in every child
-    is_file = settings.now and Path(settings.now).is_file()
-    return {"FOOTY_NOW": str(Path(str(settings.now)).absolute())} if is_file else {}
+    if settings.now and Path(settings.now).is_file():
+        return {"FOOTY_NOW": str(Path(settings.now).absolute())}
+    return {}
 
 
 def _password(path: Path) -> str:

@@ -20,7 +20,7 @@ from tests.support.service import rows
 
 @pytest.fixture
 def home(workspace, monkeypatch):
-    home = demo.within(workspace.home)
+    home = demo.demo_home(workspace.home)
     home.mkdir(parents=True)
 
     def answer(request):
