@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Self
-from urllib.parse import parse_qsl, quote, urlencode
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 # These follow the reader from page to page of one competition.
 _LASTING = ("season", "model", "date")
@@ -20,10 +20,11 @@ class Address:
     @classmethod
     def parse(cls, path: str, query: str = "") -> Self:
         choices = tuple(parse_qsl(query.removeprefix("?")))
-        match path.strip("/").split("/"):
+        path = unquote(path).strip("/")
+        match path.split("/"):
             case ["competition", slug, *page]:
                 return cls("/".join(page), slug, choices)
-        return cls(path.strip("/"), "", choices)
+        return cls(path, "", choices)
 
     @property
     def url(self) -> str:

@@ -14,9 +14,9 @@ _EVERY_ADDRESS = {"0.0.0.0", "::"}
 def guard(server: Flask, settings: Settings, script_hashes: Sequence[str]) -> None:
     chosen = {_host_name(name) for name in settings.dashboard_allowed_hosts}
     hosts = _LOOPBACK | chosen | ({settings.dashboard_host.lower()} - _EVERY_ADDRESS)
-    # Plotly writes its own styles, and its bundle builds functions from text.
+    # Plotly writes its own styles into the page.
     policy = (
-        f"default-src 'self'; script-src 'self' 'unsafe-eval' {' '.join(script_hashes)}; "
+        f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; "
         "style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
     )
 

@@ -30,6 +30,10 @@ document.addEventListener("keydown", (event) => {
   closeMenus(null);
 });
 
+document.addEventListener("keyup", (event) => {
+  if (event.key === "Tab") closeMenus(event.target.closest(".menu"));
+});
+
 let shownPath = null;
 
 function arrive(shown) {

@@ -98,18 +98,18 @@ def match_forecasts(season: Season) -> pd.DataFrame | None:
 
 
 def fixture_frame(chosen: list[Fixture]) -> pd.DataFrame:
-    nothing = (None, None, None)
-    rows = [
-        (
-            *(one.date, one.kickoff, one.match.stage, one.home, one.away, *(one.match.score or (None, None))),
-            *((one.call.market, one.call.kind, *one.call.chances) if one.call else (None, None, *nothing)),
-            *(one.market or nothing),
-        )
-        for one in chosen
+    columns = [
+        *("date", "kickoff", "stage", "home", "away", "home_goals", "away_goals"),
+        *("market", "kind", "p_home", "p_draw", "p_away", "market_p_home", "market_p_draw", "market_p_away"),
     ]
-    names = ["date", "kickoff", "stage", "home", "away", "home_goals", "away_goals", "market", "kind"]
-    chances = [f"{who}p_{side}" for who in ("", "market_") for side in ("home", "draw", "away")]
-    return pd.DataFrame(rows, columns=names + chances, dtype=object)
+    return pd.DataFrame(map(_frame_row, chosen), columns=columns, dtype=object)
+
+
+def _frame_row(one: Fixture) -> tuple[Any, ...]:
+    score = one.match.score or (None,) * 2
+    call = (one.call.market, one.call.kind, *one.call.chances) if one.call else (None,) * 5
+    market = one.market or (None,) * 3
+    return one.date, one.kickoff, one.match.stage, one.home, one.away, *score, *call, *market
 
 
 def _listed(season: Season) -> Iterator[Fixture]:
@@ -118,7 +118,7 @@ def _listed(season: Season) -> Iterator[Fixture]:
     timed = rows[rows["kickoff"].notna()]
     kickoffs = dict(zip(timed["match_id"], timed["kickoff"].dt.tz_convert(season.timezone), strict=True))
     finished = set(rows["match_id"][rows["finished"]])
-    live = {} if season.as_of else scores_in_play(season)
+    live = {} if season.as_of else _scores_in_play(season)
     for match in listed_matches(evidence):
         date = None if np.isnan(match.day) else evidence.today + dt.timedelta(days=match.day)
         yield Fixture(
@@ -132,7 +132,7 @@ def _listed(season: Season) -> Iterator[Fixture]:
         )
 
 
-def scores_in_play(season: Season) -> dict[int, Score]:
+def _scores_in_play(season: Season) -> dict[int, Score]:
     snapshot = season.snapshot
     return snapshot.read(live_scores, snapshot.remember("now", snapshot.workspace.now))
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -22,7 +23,7 @@ from footy.simulation.result import Simulation
 from footy.simulation.table import standings
 from footy.store.projections import latest_projection
 from footy.store.rows import EditionKey
-from footy.store.work import work_done
+from footy.store.work import Work, work_done
 
 T = TypeVar("T")
 
@@ -53,11 +54,11 @@ class Season:
 
     @property
     def rules(self) -> Format | None:
-        return self.competition.edition(self.evidence.season).format
+        return self.evidence.edition.format
 
     @property
     def timezone(self) -> str:
-        return self.competition.edition(self.evidence.season).timezone
+        return self.evidence.edition.timezone
 
     @property
     def is_league(self) -> bool:
@@ -88,10 +89,16 @@ class Season:
 
     def computed(self, name: object, work: Callable[[], T], *, long: bool = False) -> T | None:
         """Kept for as long as the models' inputs stay the same, whatever else is published."""
-        workspace = self.snapshot.workspace
-        inputs = model_inputs(workspace, self.competition, self.evidence.season, self.snapshot.editions)
-        key = (name, self.edition, self.as_of, workspace.today(self.competition), self.model, inputs)
-        return self.visit.computed(key, work, long=long)
+        today, inputs = self.snapshot.workspace.today(self.competition), self.inputs(self.runs_on_demand)
+        return self.visit.computed(
+            (name, self.edition, self.as_of, today, self.model, inputs), work, long=long
+        )
+
+    def inputs(self, runs: int) -> str:
+        """What a cycle that makes this many runs would record as the forecast's inputs."""
+        workspace = copy(self.snapshot.workspace)
+        workspace.settings = workspace.settings.model_copy(update={"runs": runs})
+        return model_inputs(workspace, self.competition, self.evidence.season, self.snapshot.editions)
 
     def with_history(self) -> Evidence:
         """All that a model may know."""
@@ -114,15 +121,40 @@ def choose_season(visit: Visit, address: Address) -> Season:
 
 
 def with_forecast(season: Season) -> Season:
-    """The cycle's forecast only if it has seen these results: a table never stands beside older chances."""
-    stored = None if season.as_of else season.snapshot.read(latest_projection, season.edition, season.model)
-    if stored and (stored.teams, stored.played) == (season.evidence.teams, season.played):
-        work = season.snapshot.read(work_done).get((*season.edition, season.model))
-        return replace(season, projection=stored, problem=work.problem if work else None)
+    """The cycle's forecast only if it has seen this data: a table never stands beside older chances."""
+    stored, work = _from_the_cycle(season)
+    fits_the_table = stored and (stored.teams, stored.played) == (season.evidence.teams, season.played)
+    if work and fits_the_table and not is_ahead_of_the_cycle(season):
+        return replace(season, projection=stored, problem=work.problem)
+    if not (work or season.as_of) and _has_only_fixtures(season):
+        name, slug = season.competition.name, season.competition.slug
+        return replace(season, problem=f"The store has no result of {name} yet. Run `footy refresh {slug}`.")
     done = season.computed(
         "projection", lambda: run(Job(season.with_history(), season.model, season.runs_on_demand, [], []))
     )
     return replace(season, projection=done.live, problem=done.problem) if done else season
+
+
+def is_ahead_of_the_cycle(season: Season) -> bool:
+    """Whether results, prices or rules have changed since the cycle last forecast this season."""
+    stored, work = _from_the_cycle(season)
+    if not (stored and work):
+        return False
+    runs = stored.simulation.runs if stored.simulation else season.snapshot.workspace.settings.runs
+    return work.inputs != season.inputs(runs)
+
+
+def _from_the_cycle(season: Season) -> tuple[Projection | None, Work | None]:
+    if season.as_of:
+        return None, None
+    stored = season.snapshot.read(latest_projection, season.edition, season.model)
+    return stored, season.snapshot.read(work_done).get((*season.edition, season.model))
+
+
+def _has_only_fixtures(season: Season) -> bool:
+    """A file of fixtures lists many leagues, and so can bring one in without the results that it has had."""
+    editions = [one for one in season.snapshot.editions if one.competition == season.competition.slug]
+    return season.is_league and not any(edition.last_result for edition in editions)
 
 
 def _date(text: str | None) -> dt.date | None:

@@ -12,6 +12,7 @@ from dashboard.parts.chances import interval
 from dashboard.parts.standings import team_column
 from dashboard.parts.tables import Column, table
 from footy.reports.shrinkage import ShrinkageReport, shrinkage_report
+from footy.words import count
 
 _TITLE = "Are they really the best?"
 _LEADERS_SHOWN = 10
@@ -39,7 +40,7 @@ def _answer(teams: pd.DataFrame) -> str:
         return "No match has been played yet. This is how much early form has meant in this league before."
     top = teams.loc[teams["ppg"].idxmax()]
     return (
-        f"{top['team']} have taken {top['ppg']:.2f} points a game from {words.matches(top['played'])}. "
+        f"{top['team']} have taken {top['ppg']:.2f} points a game from {count(top['played'], 'match')}. "
         f"Allowing for luck, this league's past puts their true level nearer {top['shrunken']:.2f}."
     )
 

@@ -18,6 +18,7 @@ from footy.simulation.route import likeliest_route
 
 _CROWDED_ROUND = 16  # ties, from which each side shows two teams instead of three
 _LEAST_SHOWN = 0.02
+_LABEL_LETTERS = 5
 
 
 def page(season: Season) -> Page:
@@ -143,10 +144,14 @@ def _candidates(prospects: Prospects, rows: list[Any], followed: str) -> html.Di
         )
 
     lines = [line(row) for row in rows if row.probability >= _LEAST_SHOWN or row is rows[0]]
-    # A best-placed team's label, such as 3A/B/C/D/F, has room only for its place.
-    label = rows[0].label if rows and rows[0].label[0].isdigit() else ""
-    short = words.ordinal(int(label[0])) if len(label) > 5 else label
-    return html.Div([html.Small(short, title=label) if label else None, *lines])
+    return html.Div([_place_in_table(rows[0].label) if rows else None, *lines])
+
+
+def _place_in_table(label: str) -> html.Small | None:
+    """Where a side comes from, such as 1A. Of a label as long as 3A/B/C/D/F, there is room for the place."""
+    if not label[0].isdigit():
+        return None
+    return html.Small(words.ordinal(int(label[0])) if len(label) > _LABEL_LETTERS else label, title=label)
 
 
 def _outcome(stage: str) -> str:

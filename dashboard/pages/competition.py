@@ -18,8 +18,8 @@ from dashboard.parts.forecast import (
 from dashboard.parts.match_list import scoreline
 from dashboard.parts.standings import group_tables, league_table, team_column, with_projection
 from dashboard.parts.tables import table
-from footy.reports.forecast import ForecastReport
 from footy.reports.table import table_report
+from footy.words import count
 
 _SHOWN_IN_A_RACE = 4
 _SHOWN_BY_ROUND = 12
@@ -30,7 +30,9 @@ _CLOSE_RACE = 0.08
 def page(season: Season) -> Page:
     prospects = prospects_of(season)
     if prospects is None:
-        return Page("Table", [headline(_leader(season)), why_no_forecast(season), _standings(season, None)])
+        return Page(
+            "Table", [headline(table_story(season)), why_no_forecast(season), _standings(season, None)]
+        )
     stages = [_standings(season, prospects)]
     if not season.is_league and prospects.rounds:
         stages.insert(0, _rounds(prospects))
@@ -57,18 +59,20 @@ def title_story(prospects: Prospects) -> str:
     return f"{first} are {'clear ' if lead >= _CLEAR_FAVOURITE else ''}favourites for the title"
 
 
-def _leader(season: Season) -> str:
+def table_story(season: Season) -> str:
     if not season.played or season.table["group"].nunique() != 1:
-        return f"{season.competition.name} {season.evidence.season}"
+        return season.evidence.name
     top = season.table.iloc[0]
-    return f"{top['team']} are top with {words.count(top['points'], 'point')}"
+    return f"{top['team']} are top with {count(top['points'], 'point')}"
 
 
 def _standfirst(prospects: Prospects) -> str:
     season, (first, second, *_) = prospects.season, prospects.likeliest("champion")
-    stand = f"after {words.matches(season.played)}" if season.played else "before a ball is kicked"
+    stand = f"after {count(season.played, 'match')}" if season.played else "before a ball is kicked"
     if season.as_of:
         stand = f"as {words.full_date(season.as_of)} began, {stand}"
+    if prospects.is_over and not season.as_of:
+        return f"This is how it ended, {stand}."
     if prospects.is_settled(first, "champion"):
         return f"This is how it stands {stand}."
     return (
@@ -99,16 +103,17 @@ def _race(prospects: Prospects, outcome: str) -> html.Div:
 
 
 def _rounds(prospects: Prospects) -> html.Section:
-    season = prospects.season
-    assert season.projection is not None
-    report = ForecastReport(season.evidence, season.projection, prospects.simulation).frame()
+    season, report = prospects.season, prospects.report.frame()
     shown = [team_column(season), *prospects.round_columns()]
     rows = prospects.ranked(report.itertuples())
     first, rest = rows[:_SHOWN_BY_ROUND], rows[_SHOWN_BY_ROUND:]
-    others = f"The other {words.count(len(rest), 'team')}"
+    others = f"The other {count(len(rest), 'team')}"
+    title, lede = "How far they will go", "Each team's chance of playing in each round, and of the title."
+    if prospects.is_over:
+        title, lede = "How far they went", "The rounds that each team played in."
     return section(
-        "How far they went" if prospects.is_over else "How far they will go",
-        "Each team's chance of playing in each round, and of winning the title.",
+        title,
+        lede,
         table("Chances by round", shown, first, "rounds"),
         html.Details([html.Summary(others), table(others, shown, rest, "rounds")]) if rest else None,
         csv=season.visit.offer("chances", lambda: report),

@@ -1,24 +1,27 @@
 """The front page: favourites, moves and the matches that matter, across the followed competitions."""
 
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from dash import html
 
 from dashboard.address import Address
 from dashboard.data.fixtures import Fixture, coming, with_calls
-from dashboard.data.history import moves
+from dashboard.data.history import Move, moves
 from dashboard.data.season import Season, choose_season, with_forecast
 from dashboard.data.stakes import Stake, importance, stakes_by_match
-from dashboard.pages.competition import title_story
+from dashboard.pages.competition import table_story, title_story
 from dashboard.parts import words
 from dashboard.parts.blocks import Page, columns, headline, link, note, notice, section, working
 from dashboard.parts.chances import Prospects, three_way
-from dashboard.parts.forecast import prospects_of
+from dashboard.parts.forecast import prospects_of, why_no_forecast
 from dashboard.parts.match_list import match_url, stake_words, three_way_key, when
-from dashboard.parts.standings import record_columns, team_column
+from dashboard.parts.standings import short_record_columns, team_column
 from dashboard.parts.tables import table
 from dashboard.visit import Visit
+
+T = TypeVar("T")
 
 _TEAMS_SHOWN = 4
 _MOVES_SHOWN = 9
@@ -30,6 +33,21 @@ class _Coming(NamedTuple):
     season: Season
     fixture: Fixture
     stakes: list[Stake]
+
+    def size(self) -> float:
+        return importance(self.stakes)
+
+    def order_of_play(self) -> tuple[object, float]:
+        kickoff = self.fixture.kickoff
+        return self.fixture.date, kickoff.timestamp() if kickoff else 0
+
+
+class _Moved(NamedTuple):
+    prospects: Prospects
+    move: Move
+
+    def size(self) -> float:
+        return abs(self.move.change)
 
 
 def page(visit: Visit) -> Page:
@@ -57,15 +75,11 @@ def empty(visit: Visit) -> Page:
         return Page("The demo is starting", [headline("The demo is starting"), waiting])
     failing = [source for source in visit.snapshot.status.sources if source.error]
     if failing:
-        title, cause = (
-            "No source has answered",
-            "The store is empty, and footy could not reach its sources. Is the network down?",
-        )
+        title = "No source has answered"
+        cause = "The store is empty, and footy could not reach its sources. Is the network down?"
     else:
-        title, cause = (
-            "Nothing here yet",
-            "The store is empty. If footy is collecting, this page will fill in by itself.",
-        )
+        title = "Nothing here yet"
+        cause = "The store is empty. If footy is collecting, this page will fill in by itself."
     ways = [
         ("To look around with no network, on a fictional league and cup:", "footy serve --demo"),
         ("To collect real results and odds now:", "footy refresh"),
@@ -87,9 +101,9 @@ def _card(season: Season) -> html.Article:
     return html.Article(
         [
             html.H2([link(name, address.url), html.Small(season.evidence.season)]),
-            html.P(title_story(prospects) if prospects else _no_story(season)),
+            html.P(title_story(prospects) if prospects else table_story(season)),
             _top(season, prospects),
-            _biggest_move(prospects),
+            _biggest_move(prospects) if prospects else why_no_forecast(season),
             html.Nav(links),
         ]
     )
@@ -98,7 +112,7 @@ def _card(season: Season) -> html.Article:
 def _top(season: Season, prospects: Prospects | None) -> html.Div:
     """The top of a league, where a favourite from lower down takes the last row, or a cup's favourites."""
     label, rows = f"{season.competition.name}: the top", list(season.table.itertuples())
-    record = [column for column in record_columns(season) if "wide" not in column.classes]
+    record = short_record_columns(season)
     if prospects is None:
         return table(label, record, rows[:_TEAMS_SHOWN], "standings")
     if season.is_league:
@@ -109,42 +123,38 @@ def _top(season: Season, prospects: Prospects | None) -> html.Div:
     return table(label, shown, prospects.ranked(rows)[:_TEAMS_SHOWN])
 
 
-def _biggest_move(prospects: Prospects | None) -> html.Div | None:
-    moved = moves(prospects.season) if prospects and not prospects.is_over else []
-    if not (prospects and moved):
+def _biggest_move(prospects: Prospects) -> html.Div | None:
+    moved = [] if prospects.is_over else moves(prospects.season)
+    if not moved:
         return None
     heading = html.H3(f"Biggest move since {words.day(moved[0].since)}")
     return html.Div([heading, html.Ul(prospects.move(moved[0]), className="moves")])
 
 
-def _no_story(season: Season) -> str:
-    return "The season cannot be forecast" if season.problem else "The forecast is being worked out…"
+def _in_turn(rankings: Iterable[list[T]], count: int, size: Callable[[T], float]) -> list[T]:
+    """The first of each competition, then the second of each: a cup would outrank every league."""
+    turns = (sorted(filter(None, turn), key=size, reverse=True) for turn in zip_longest(*rankings))
+    return [item for turn in turns for item in turn][:count]
 
 
 def _moves(forecast: list[Prospects]) -> html.Section:
-    found = [
-        (move, prospects)
-        for prospects in forecast
-        if not prospects.is_over
-        for move in moves(prospects.season)
-    ]
-    found.sort(key=lambda pair: -abs(pair[0].change))
-    items = [
-        prospects.move(move, prospects.season.competition.name) for move, prospects in found[:_MOVES_SHOWN]
-    ]
-    body = html.Ul(items, className="moves") if items else note("Nothing has moved by as much as a point.")
-    return section(
-        "Biggest moves", "Since the last round, in percentage points. Blue is good news for the team.", body
-    )
+    rankings = [[_Moved(one, move) for move in moves(one.season)] for one in forecast if not one.is_over]
+    chosen = sorted(_in_turn(rankings, _MOVES_SHOWN, _Moved.size), key=_Moved.size, reverse=True)
+    if not chosen:
+        why = "None yet. A move is a change of a point or more since a forecast stored a round ago."
+        return section("Biggest moves", None, note(why))
+    items = [prospects.move(move, prospects.season.competition.name) for prospects, move in chosen]
+    lede = "Since each competition's last round, in percentage points. Blue is good news for the team."
+    return section("Biggest moves", lede, html.Ul(items, className="moves"))
 
 
 def _next_matches(seasons: list[Season]) -> html.Section:
-    """Competitions take turns, since every knockout tie would outrank any league match."""
-    in_turn = zip_longest(*map(_by_importance, seasons))
-    ranked = [found for turn in in_turn for found in sorted(filter(None, turn), key=_unimportance)]
-    if not ranked:
+    """Without a simulation nothing is known to be at stake, so such matches only fill an empty list."""
+    simulated = [_by_importance(season) for season in seasons if season.simulation]
+    rankings = simulated if any(simulated) else map(_by_importance, seasons)
+    chosen = sorted(_in_turn(rankings, _MATCHES_SHOWN, _Coming.size), key=_Coming.order_of_play)
+    if not chosen:
         return section("Matches that matter", None, note("No source lists a coming match yet."))
-    chosen = sorted(ranked[:_MATCHES_SHOWN], key=lambda one: (one.fixture.date, when(one.fixture)))
     lede = "The coming matches whose results would move chances most, with the model's forecast."
     items = html.Ul([_match(*found) for found in chosen], className="matters")
     return section("Matches that matter", lede, items, three_way_key())
@@ -154,20 +164,15 @@ def _by_importance(season: Season) -> list[_Coming]:
     ahead = [one for one in coming(season) if one.date]
     soon = [one for one in ahead if one.match.day < ahead[0].match.day + _SOON_DAYS]
     stakes = stakes_by_match(season.simulation, soon)
-    return sorted(
-        (_Coming(season, one, stakes.get(one.match.match_id, [])) for one in soon), key=_unimportance
-    )
-
-
-def _unimportance(found: _Coming) -> float:
-    return -importance(found.stakes)
+    found = [_Coming(season, one, stakes.get(one.match.match_id, [])) for one in soon]
+    return sorted(found, key=_Coming.size, reverse=True)
 
 
 def _match(season: Season, fixture: Fixture, stakes: list[Stake]) -> html.Li:
     [fixture], prospects = with_calls(season, [fixture]), prospects_of(season)
     return html.Li(
         [
-            html.Small(f"{when(fixture)} · {season.competition.name}"),
+            html.Small(f"{when(season, fixture)} · {season.competition.name}"),
             link(f"{fixture.home} v {fixture.away}", match_url(season, fixture)),
             three_way(fixture.call and fixture.call.chances, (fixture.home, fixture.away)),
             html.P(stake_words(prospects, stakes[0])) if prospects and stakes else None,

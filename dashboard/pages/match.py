@@ -10,7 +10,7 @@ from dashboard.parts import words
 from dashboard.parts.blocks import Node, Page, columns, headline, link, note, section
 from dashboard.parts.chances import Prospects, shaded, three_way
 from dashboard.parts.forecast import prospects_of
-from dashboard.parts.match_list import ending, scoreline, when, zone_name
+from dashboard.parts.match_list import ending, scoreline, when
 from dashboard.parts.prices import prices_section
 from dashboard.parts.score_grid import scores_section
 from dashboard.parts.tables import Column, table
@@ -28,7 +28,7 @@ def page(season: Season) -> Page:
     [fixture] = with_calls(season, found)
     title = f"{fixture.home} {scoreline(fixture)} {fixture.away}"
     facts = [
-        when(fixture) + (f" {zone_name(season)}" if fixture.kickoff else ""),
+        when(season, fixture),
         "" if fixture.match.stage in TABLE_STAGES else words.stage(fixture.match.stage),
         "Neutral ground" if fixture.match.ground == 0 else "",
         ending(fixture),

@@ -34,7 +34,7 @@ def _story(season: Season, ahead: list[Fixture]) -> tuple[str, Node]:
     if not (biggest and prospects and stakes.get(biggest.match.match_id)):
         return "Matches", "The model's chances beside the market's."
     told = stake_words(prospects, stakes[biggest.match.match_id][0])
-    return f"Most is at stake in {biggest.home} v {biggest.away}", [f"{when(biggest)}. ", *told, "."]
+    return f"Most is at stake in {biggest.home} v {biggest.away}", [f"{when(season, biggest)}. ", *told, "."]
 
 
 def _coming(season: Season, ahead: list[Fixture]) -> Node:
@@ -87,9 +87,8 @@ def _by_month(season: Season, listed: list[Fixture], choice: str) -> tuple[list[
     ]
     if asked not in months:
         return listed[:_MOST_SHOWN], menu("Show", nearest.lower(), options)
-    return [one for one in listed if one.date and f"{one.date:%Y-%m}" == asked], menu(
-        "Show", months[asked], options
-    )
+    in_month = [one for one in listed if one.date and f"{one.date:%Y-%m}" == asked]
+    return in_month, menu("Show", months[asked], options)
 
 
 def _hindsight(fixture: Fixture) -> str | None:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dash import html
 
 from dashboard.address import Address
-from dashboard.data.season import Season, choose_season, with_forecast
+from dashboard.data.season import Season, choose_season, is_ahead_of_the_cycle, with_forecast
 from dashboard.pages import best, bracket, competition, home, market, match, matches, status, team, what_if
-from dashboard.parts.blocks import Page, headline, link
+from dashboard.parts.blocks import Node, Page, headline, link, notice
 from dashboard.parts.frame import framed, season_heading
 from dashboard.visit import Visit
 from footy.errors import InputError
@@ -53,8 +53,19 @@ def _competition_page(visit: Visit) -> Page:
         page = _PAGES[name](with_forecast(season) if name in _FORECAST_PAGES else season)
     except InputError as error:
         page = _apology("Nothing to show here", str(error))
-    title = f"{page.title} · {season.competition.name} {season.evidence.season}"
-    return Page(title, [season_heading(season), *page.content])
+    title = f"{page.title} · {season.evidence.name}"
+    return Page(title, [season_heading(season), _awaiting_a_cycle(season), *page.content])
+
+
+def _awaiting_a_cycle(season: Season) -> Node:
+    """A cycle takes up only the current season of a followed competition."""
+    is_cycled = season.competition in season.snapshot.followed and not season.address.get("season")
+    if not (is_cycled and is_ahead_of_the_cycle(season)):
+        return None
+    return notice(
+        "The data has changed since the last cycle. The table and the season's chances take that in; "
+        "match forecasts and their scores wait for the next cycle, or for `footy refresh`."
+    )
 
 
 def _apology(title: str, reason: str) -> Page:

@@ -13,9 +13,12 @@ from dashboard.parts.tables import Column, table
 from dashboard.visit import Visit
 from footy.cycle.collect.status import SourceStatus
 from footy.reports.status import Status, status_report
+from footy.service.state import FlowState
 from footy.store import pages
+from footy.words import count
 
 _ROWS_SHOWN = 15
+_NAMES_SHOWN = 60
 
 
 def page(visit: Visit) -> Page:
@@ -24,10 +27,7 @@ def page(visit: Visit) -> Page:
     faults = status.problems or status.held_back or any(source.error for source in status.sources)
     title = "Something needs attention" if faults else "All is well"
     content = [
-        headline(
-            title,
-            "How each source and scheduled run is doing, and what footy has left out.",
-        ),
+        headline(title, "How each source and scheduled run is doing, and what footy has left out."),
         *(notice(problem, "warning") for problem in status.problems),
         _sources(visit, status.sources),
         _schedule(status),
@@ -47,6 +47,12 @@ def _state(word: str) -> html.Span:
     return html.Span(word, className=f"state {tone}")
 
 
+def _flow_state(flow: FlowState) -> html.Span:
+    if flow.failures:
+        return _state("failing")
+    return _state("ok" if flow.last_run else "waiting")
+
+
 def _sources(visit: Visit, sources: list[SourceStatus]) -> html.Section:
     shown = [
         Column("Source", lambda source: source.label, "name"),
@@ -56,6 +62,8 @@ def _sources(visit: Visit, sources: list[SourceStatus]) -> html.Section:
         Column("Error or note", lambda source: prose(source.error or source.why_off), "text wraps"),
     ]
     lede = "A source that fails holds up nothing else, and is asked again by itself."
+    if visit.snapshot.workspace.settings.demo:
+        lede += " The demo asks none of these: it serves fictional files in their formats."
     csv = visit.offer("sources", lambda: pd.DataFrame(map(asdict, sources)))
     return section("Sources", lede, table("Sources", shown, sources, "stacks"), csv=csv)
 
@@ -69,13 +77,9 @@ def _schedule(status: Status) -> html.Section:
         )
     shown = [
         Column("Flow", lambda flow: flow.name, "name"),
-        Column(
-            "State",
-            lambda flow: _state("failing" if flow.failures else "ok" if flow.last_run else "waiting"),
-            "text",
-        ),
+        Column("State", _flow_state, "text"),
         Column("Last run", lambda flow: _time(flow.last_run), "text"),
-        Column("Next run", lambda flow: _time(flow.next_run) if flow.next_run else "on demand", "text"),
+        Column("Next run", lambda flow: _time(flow.next_run) if flow.next_run else "none of its own", "text"),
         Column("Error", lambda flow: flow.error, "text wraps"),
     ]
     return section(
@@ -89,9 +93,7 @@ def _names(visit: Visit, status: Status) -> html.Section:
     if not status.held_back:
         return section("Names to map", None, note("Every team name is known."))
     lede = "footy never guesses which team a name means. Its matches and prices wait until you say."
-    items = html.Ul(
-        [html.Li(held.advice()) for held in status.held_back[: 4 * _ROWS_SHOWN]], className="advice"
-    )
+    items = html.Ul([html.Li(held.advice()) for held in status.held_back[:_NAMES_SHOWN]], className="advice")
     return section(
         "Names to map", lede, items, csv=visit.offer("names", lambda: pd.DataFrame(status.held_back))
     )
@@ -106,7 +108,7 @@ def _set_aside(visit: Visit) -> html.Section:
         Column("Season", _edition, "text quiet"),
         Column("Why", lambda row: row.reason, "text wraps"),
     ]
-    lede = f"{words.count(len(rows), 'row or price', 'rows and prices')} could not be trusted."
+    lede = f"{count(len(rows), 'row or price', 'rows and prices')} could not be trusted."
     return section(
         "Set aside", lede, *_first_rows("Set aside", shown, rows), csv=visit.offer("set-aside", lambda: rows)
     )

@@ -17,16 +17,18 @@ from dashboard.parts.match_list import match_url
 from dashboard.parts.standings import result_mark
 from dashboard.parts.tables import Column, table
 from footy.errors import InputError
+from footy.words import count
 
 _Z_80 = NormalDist().inv_cdf(0.9)
 _LEAST_DRAWN = 0.0005
 _RESULTS_SHOWN = 12
+_MOST_TICKS = 13
 
 
 def page(season: Season) -> Page:
     team = season.address.get("team") or ""
     if team not in season.evidence.teams:
-        raise InputError(f"{season.competition.name} {season.evidence.season} has no team called {team!r}.")
+        raise InputError(f"{season.evidence.name} has no team called {team!r}.")
     prospects = prospects_of(season)
     content = [headline(team, _standing(season, team)), why_no_forecast(season)]
     if prospects:
@@ -44,8 +46,8 @@ def _standing(season: Season, team: str) -> str | None:
         return None
     where = f"Group {row['group']}" if row["group"] else "the table"
     return (
-        f"{words.ordinal(row['position'])} in {where}, with {words.count(row['points'], 'point')} from "
-        f"{words.matches(row['played'])}: won {row['won']}, drawn {row['drawn']}, lost {row['lost']}."
+        f"{words.ordinal(row['position'])} in {where}, with {count(row['points'], 'point')} from "
+        f"{count(row['played'], 'match')}: won {row['won']}, drawn {row['drawn']}, lost {row['lost']}."
     )
 
 
@@ -61,10 +63,9 @@ def _points(prospects: Prospects, team: str) -> html.Section | None:
     )
     drawn, low, high = frame[chances >= _LEAST_DRAWN], projected["points_p10"], projected["points_p90"]
     colours = [charts.BLUE if low <= points <= high else charts.FAINT for points in drawn["points"]]
-    lede = f"{projected['expected_points']:.1f} on average. The 80% range, {low} to {high}, is in blue."
-    told = [
-        f"{words.count(points, 'point')}: {words.percent(p)}" for points, p in drawn.itertuples(index=False)
-    ]
+    mean = projected["expected_points"]
+    lede = f"The chance of each total. Mean {mean:.1f}; 80% range {low} to {high}, in blue."
+    told = [f"{count(points, 'point')}: {words.percent(p)}" for points, p in drawn.itertuples(index=False)]
     chart = _bar_chart(lede, charts.bars(drawn["points"], drawn["probability"], colours, told), "Points")
     return section(
         "Final points" if season.is_league else "Points in the first stage",
@@ -79,7 +80,8 @@ def _places(prospects: Prospects, team: str) -> html.Section | None:
     if chances.max() == 1:
         return None
     frame = pd.DataFrame({"position": np.arange(len(chances)) + 1, "probability": chances})
-    lede = f"{words.ordinal(int(chances.argmax()) + 1)} is the likeliest, at {words.percent(chances.max())}."
+    likeliest = words.ordinal(int(chances.argmax()) + 1)
+    lede = f"The chance of each place. The likeliest is {likeliest}, at {words.percent(chances.max())}."
     told = [f"{words.ordinal(place)}: {words.percent(p)}" for place, p in frame.itertuples(index=False)]
     chart = _bar_chart(
         lede, charts.bars(frame["position"], chances, [charts.BLUE] * len(chances), told), "Place"
@@ -93,7 +95,7 @@ def _places(prospects: Prospects, team: str) -> html.Section | None:
 
 
 def _bar_chart(description: str, bars: charts.Trace, unit: str) -> html.Div:
-    every = {"dtick": 1} if bars["x"][-1] - bars["x"][0] < 13 else {}
+    every = {"dtick": 1} if bars["x"][-1] - bars["x"][0] < _MOST_TICKS else {}
     return charts.chart(
         description,
         [bars],
@@ -144,7 +146,7 @@ def _run_in(season: Season, team: str) -> html.Section | None:
         "The matches left, with the model's chances in per cent. Those without a date are in no order.",
         table("The run-in", shown, left),
         key(("home", "Win"), ("draw", "Draw"), ("away", "Defeat")),
-        note(f"And {words.matches(unknown)} against opponents not yet known.") if unknown > 0 else None,
+        note(f"And {count(unknown, 'match')} against opponents not yet known.") if unknown > 0 else None,
         csv=season.visit.offer("run-in", lambda: fixture_frame(left)),
     )
 
@@ -158,15 +160,15 @@ def _results(season: Season, team: str) -> html.Section | None:
         return None
 
     def result(fixture: Fixture) -> list[Node]:
-        own, other = (fixture.match.extra_time or fixture.match.score or ())[
-            :: 1 if fixture.home == team else -1
-        ]
+        goals = fixture.match.extra_time or fixture.match.score
+        assert goals is not None
+        own, other = goals if fixture.home == team else goals[::-1]
         return [result_mark(own - other), f" {words.score((own, other))}"]
 
     shown = [
         *_match_columns(season, team),
         Column("Result", result),
-        Column("Beforehand", lambda one: _own_chances(one, team), "wide drawn"),
+        Column("Beforehand", lambda one: _own_chances(one, team), "drawn"),
     ]
     return section(
         "Latest results",

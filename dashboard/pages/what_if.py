@@ -10,17 +10,7 @@ from dash import html
 
 from dashboard.data.season import Season
 from dashboard.parts import words
-from dashboard.parts.blocks import (
-    Node,
-    Page,
-    columns,
-    headline,
-    link,
-    note,
-    notice,
-    section,
-    working,
-)
+from dashboard.parts.blocks import Node, Page, columns, headline, link, note, notice, section, working
 from dashboard.parts.chances import Prospects
 from dashboard.parts.forecast import prospects_of, why_no_forecast
 from dashboard.parts.scenario import Scenario, as_typed, choices_section
@@ -42,6 +32,9 @@ def page(season: Season) -> Page:
     before = prospects_of(season)
     if before is None:
         return Page(_TITLE, [headline(_TITLE), why_no_forecast(season)])
+    if before.is_over and not season.address.get("given"):
+        over = "It is all decided. To replay it from an earlier round, pick a date under “As of”."
+        return Page(_TITLE, [headline(_TITLE, over)])
     try:
         given = _given(season)
         simulation = supposing(season, given) if given else before.simulation
@@ -97,11 +90,12 @@ def _story(before: Prospects, after: Prospects, given: list[Given]) -> html.Head
 
 
 def _in_words(result: Given) -> str:
-    home, away, *goals = result
-    if goals[0] == goals[1]:
-        return f"{home} and {away} draw {words.score((goals[0], goals[1]))}"
-    winner, loser = (home, away) if goals[0] > goals[1] else (away, home)
-    return f"{winner} beat {loser} {words.score((max(goals), min(goals)))}"
+    home, away, home_goals, away_goals = result
+    if home_goals == away_goals:
+        return f"{home} and {away} draw {words.score((home_goals, away_goals))}"
+    if home_goals > away_goals:
+        return f"{home} beat {away} {words.score((home_goals, away_goals))}"
+    return f"{away} beat {home} {words.score((away_goals, home_goals))}"
 
 
 def _outcome(before: Prospects, after: Prospects, scenario: Scenario) -> html.Section:
@@ -140,16 +134,8 @@ def _compared(before: Prospects, after: Prospects, outcome: str, row: Any) -> Ce
 def _command(scenario: Scenario) -> Node:
     if not scenario.given:
         return None
-    season = scenario.season
-    command = [
-        "footy",
-        "forecast",
-        season.competition.slug,
-        "--season",
-        season.evidence.season,
-        "--model",
-        season.model,
-    ]
+    season, (slug, label) = scenario.season, scenario.season.edition
+    command = ["footy", "forecast", slug, "--season", label, "--model", season.model]
     command += ["--as-of", str(season.as_of)] if season.as_of else []
     command += ["--runs", str(season.runs_on_demand)]
     command += [part for result in scenario.given for part in ("--given", as_typed(result))]

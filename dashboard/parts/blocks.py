@@ -44,15 +44,13 @@ def headline(title: str, standfirst: Node = None) -> html.Header:
     )
 
 
-def section(
-    title: str, lede: Node, *body: Node, csv: str | None = None, anchor: str | None = None
-) -> html.Section:
+def section(title: str, lede: Node, *body: Node, csv: str | None = None) -> html.Section:
     """`lede` says in a plain sentence what the section shows."""
     download = (
         html.A("CSV", href=csv, download="", className="csv", title=f"Download: {title}") if csv else None
     )
     head = [html.Header([html.H2(title), download]), html.P(prose(lede), className="lede") if lede else None]
-    return html.Section([*head, *body], id=anchor) if anchor else html.Section([*head, *body])
+    return html.Section([*head, *body])
 
 
 def columns(*parts: Node, classes: str = "") -> html.Div:

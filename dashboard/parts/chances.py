@@ -13,6 +13,7 @@ from dashboard.data.season import Season
 from dashboard.parts import words
 from dashboard.parts.blocks import Node, link
 from dashboard.parts.tables import Cell, Column
+from footy.reports.forecast import ForecastReport
 from footy.reports.text import chance_text, settled_words
 from footy.simulation.result import Simulation
 
@@ -47,6 +48,11 @@ class Prospects:
     @property
     def table_is_final(self) -> bool:
         return bool(np.isin(self.simulation.positions, (0, 1)).all())
+
+    @property
+    def report(self) -> ForecastReport:
+        assert self.season.projection is not None
+        return ForecastReport(self.season.evidence, self.season.projection, self.simulation)
 
     def label(self, outcome: str) -> str:
         return "Title" if outcome == "champion" else self.simulation.labels[outcome]
@@ -119,17 +125,17 @@ class Prospects:
         return html.Li(parts, className=self.tone(outcome))
 
     def move(self, move: Move, context: str = "") -> html.Li:
-        figures = f"{words.percent(move.before)} → {self.text(move.team, move.outcome)}"
+        figures = f"{words.percent(move.before)}\N{NBSP}→\N{NBSP}{self.text(move.team, move.outcome)}"
         what = " · ".join(filter(None, [context, f"{self.label(move.outcome)} {figures}"]))
         who = html.Div([link(move.team, self.season.team_url(move.team)), html.Small(what)])
-        return html.Li([who, change(move.change, self.tone(move.outcome))])
+        return html.Li([who, _change(move.change, self.tone(move.outcome))])
 
 
 def shaded(text: Node, chance: float, tone: str = "good") -> Cell:
     return Cell(text, f"{tone} faint" if chance < 0.001 else tone, chance)
 
 
-def change(difference: float, tone: str) -> html.Span:
+def _change(difference: float, tone: str) -> html.Span:
     """In percentage points: blue where it is good news for the team, and orange where it is bad."""
     news = "good" if (difference > 0) == (tone == "good") else "bad"
     return html.Span(words.signed(100 * difference, 1), className=f"change {news}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from dash import dcc, html
 
 from dashboard.parts.blocks import labelled
+from footy.outlook import Floats
 
 Trace = dict[str, Any]
 
@@ -19,8 +21,10 @@ FAINT = "rgba(134, 139, 147, 0.35)"
 
 _DAY_MILLISECONDS = 86_400_000
 _HEIGHT = 320
-_LABEL_GAP = 0.055  # of the plot's height
-_LONGEST_LABEL = 16
+_LEAST_PEAK_DRAWN = 0.02
+_LABEL_LINE = 0.055  # of the plot's height
+_LABEL_LETTERS = 14  # on one line
+_LETTER_PIXELS = 8.5
 
 
 def plain(text: str) -> str:
@@ -126,12 +130,12 @@ def marker(day: pd.Timestamp, text: str) -> Trace:
 
 def chances_chart(description: str, chances: pd.DataFrame, colours: Mapping[str, str]) -> html.Div:
     """A line for each column over the days of the index. Those with no colour stay behind."""
-    others = [name for name in chances if name not in colours and chances[name].max() >= 0.02]
+    others = [name for name in chances if name not in colours and chances[name].max() >= _LEAST_PEAK_DRAWN]
     behind = [background(name, chances.index, chances[name]) for name in others]
     named = [line(name, chances.index, chances[name], colour, ".1%") for name, colour in colours.items()]
     top = min(1.0, max(0.1, 1.1 * float(chances.max().max())))
     labels = _end_labels({name: chances[name].iloc[-1] / top for name in colours}, colours)
-    room = 7 * max((min(len(name), _LONGEST_LABEL) for name in colours), default=0) + 10
+    letters = max((len(text) for name in colours for text in _label_lines(name)), default=0)
     return chart(
         description,
         behind + named,
@@ -139,22 +143,22 @@ def chances_chart(description: str, chances: pd.DataFrame, colours: Mapping[str,
         {"tickformat": ".0%", "range": [-0.01 * top, 1.01 * top]},
         hovermode="x unified",
         annotations=labels,
-        margin={"l": 8, "r": room, "t": 12, "b": 8},
+        margin={"l": 8, "r": _LETTER_PIXELS * letters + 10, "t": 12, "b": 8},
     )
 
 
 def _end_labels(heights: Mapping[str, float], colours: Mapping[str, str]) -> list[Trace]:
     """Each line's name at its end, moved apart where they would overlap."""
     names = sorted(heights, key=heights.__getitem__)
-    steps = _LABEL_GAP * np.arange(len(names))
-    lifted = np.maximum.accumulate(np.nan_to_num([heights[name] for name in names]) - steps)
-    places = np.clip(lifted, 0.01, 0.99 - _LABEL_GAP * (len(names) - 1)) + steps
+    sizes = _LABEL_LINE * np.array([len(_label_lines(name)) for name in names])
+    places = _kept_apart(np.nan_to_num([heights[name] for name in names]), sizes)
     anchor = {"xref": "paper", "yref": "paper", "x": 1, "xanchor": "left", "yanchor": "middle", "xshift": 4}
     return [
         {
             **anchor,
             "y": place,
-            "text": plain(_shortened(name)),
+            "text": "<br>".join(map(plain, _label_lines(name))),
+            "align": "left",
             "showarrow": False,
             "font": {"color": colours[name]},
         }
@@ -162,8 +166,16 @@ def _end_labels(heights: Mapping[str, float], colours: Mapping[str, str]) -> lis
     ]
 
 
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+def _label_lines(name: str) -> list[str]:
+    """A long name takes more lines, so that it leaves room for the chart on a phone."""
+    return wrap(name, _LABEL_LETTERS, max_lines=3, placeholder="…")
+
+
+def _kept_apart(wanted: Floats, sizes: Floats) -> Floats:
+    """The middles of labels, lowest first, lifted clear of each other and kept between 0 and 1."""
+    when_stacked = sizes.cumsum() - sizes / 2
+    lift = np.maximum.accumulate(wanted - when_stacked)
+    return when_stacked + np.clip(lift, 0, 1 - sizes.sum())
 
 
 def _values(values: Iterable[Any]) -> list[Any]:

@@ -13,7 +13,6 @@ from dashboard.parts.blocks import Node, Option, note, notice, section, switch, 
 from dashboard.parts.chances import Prospects
 from dashboard.parts.standings import team_column
 from dashboard.parts.tables import Cell, Column, table
-from footy.reports.forecast import ForecastReport
 
 
 def prospects_of(season: Season) -> Prospects | None:
@@ -27,9 +26,7 @@ def why_no_forecast(season: Season) -> Node:
 
 
 def basis(prospects: Prospects) -> html.P:
-    season = prospects.season
-    assert season.projection is not None
-    return note(" ".join(ForecastReport(season.evidence, season.projection, prospects.simulation).notes()))
+    return note(" ".join(prospects.report.notes()))
 
 
 def provenance(history: pd.DataFrame) -> str:
@@ -62,7 +59,7 @@ def chances_over_time_section(prospects: Prospects) -> html.Section:
         index="as_of", columns="team", values="probability"
     )
     colours = dict(zip(_protagonists(chances, outcome), charts.SERIES, strict=False))
-    lede = f"{prospects.label(outcome)}: each team's chance as the season has gone on. {provenance(history)}"
+    lede = f"{prospects.label(outcome)}: how each team's chance has changed. {provenance(history)}"
     options = [
         Option(prospects.label(one), address.choosing(outcome=one).url, one == outcome)
         for one in prospects.outcomes

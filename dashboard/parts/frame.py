@@ -63,11 +63,9 @@ def _pickers(season: Season) -> html.Div:
 
 def _days(season: Season) -> list[Option]:
     """The start of each round. The URL takes any other day as well."""
-    latest, pinned = (
-        season.address.choosing(date=None),
-        season.address.choosing(season=season.evidence.season),
-    )
-    whole = choose_season(season.visit, pinned.choosing(date=None)) if season.as_of else season
+    latest = season.address.choosing(date=None)
+    pinned = latest.choosing(season=season.evidence.season)
+    whole = choose_season(season.visit, pinned) if season.as_of else season
     days = whole.remember("rounds", lambda: replay_days(whole.evidence, None))
     earlier = [
         Option(words.full_date(day), pinned.choosing(date=str(day)).url, day == season.as_of) for day in days
@@ -98,12 +96,15 @@ def _warning(snapshot: Snapshot) -> Node:
 
 
 def _footer(snapshot: Snapshot) -> html.Footer:
-    answered = [
+    check = "To check a figure, use its CSV link or `footy sql`. Forecasts are chances, not tips."
+    return html.Footer([html.P(_credits(snapshot)), html.P(prose(check))])
+
+
+def _credits(snapshot: Snapshot) -> str:
+    if snapshot.workspace.settings.demo:
+        return "The demo makes up its own data, and asks no real source."
+    return " ".join(
         f"{source.label} last answered on {words.moment(source.last_success)}."
         for source in snapshot.status.sources
         if source.last_success
-    ]
-    if snapshot.workspace.settings.demo:
-        answered.append("In the demo, a server on this machine stands in for the sources.")
-    check = "Every figure here can be checked with `footy sql`. Forecasts are chances, not tips."
-    return html.Footer([html.P(" ".join(answered)) if answered else None, html.P(prose(check))])
+    )

@@ -51,4 +51,4 @@ def _range_columns(board: pd.DataFrame) -> list[Column]:
     def drawn(row: Any) -> Node:
         return None if row.forecaster == MARKET else interval(row.gap_low, row.gap, row.gap_high, scale, 0)
 
-    return [Column("95% range", written, "quiet"), Column("", drawn, "wide drawn long")]
+    return [Column("95% range", written, "quiet breaks"), Column("", drawn, "wide drawn long")]

@@ -17,10 +17,11 @@ def match_url(season: Season, fixture: Fixture) -> str:
     return season.address.to("match", match=fixture.match.match_id).url
 
 
-def when(fixture: Fixture) -> str:
+def when(season: Season, fixture: Fixture) -> str:
     if fixture.date is None:
         return "No date yet"
-    return words.weekday(fixture.date) + (f", {fixture.kickoff:%H:%M}" if fixture.kickoff else "")
+    day = words.weekday(fixture.date)
+    return f"{day}, {fixture.kickoff:%H:%M} {zone_name(season)}" if fixture.kickoff else day
 
 
 def scoreline(fixture: Fixture) -> str:
@@ -36,7 +37,7 @@ def ending(fixture: Fixture) -> str:
     return "after extra time" if match.extra_time else "in play" if fixture.live else ""
 
 
-def pairing(season: Season, fixture: Fixture) -> Node:
+def _pairing(season: Season, fixture: Fixture) -> Node:
     sides = [html.Span(fixture.home), html.B(scoreline(fixture)), html.Span(fixture.away)]
     classes = "pairing" if fixture.finished or fixture.live else "pairing unplayed"
     return (
@@ -85,7 +86,7 @@ def _row(season: Season, fixture: Fixture, remark: Node) -> html.Li:
     return html.Li(
         [
             html.Small(" · ".join(filter(None, details))),
-            pairing(season, fixture),
+            _pairing(season, fixture),
             three_way(call and call.chances, sides, fixture.happened),
             three_way(fixture.market, sides, fixture.happened),
             html.P(remark),

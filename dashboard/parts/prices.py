@@ -1,5 +1,6 @@
 """Each bookmaker's price on a match, and how it has moved."""
 
+import datetime as dt
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -59,11 +60,10 @@ def prices_section(season: Season, fixture: Fixture) -> html.Section:
 
 
 def _known_odds(season: Season, fixture: Fixture) -> pd.DataFrame:
-    """An earlier date must not show later prices."""
+    """Neither an earlier date nor a replay's clock may show later prices."""
     odds = season.snapshot.read(match_odds, fixture.match.match_id)
-    if season.as_of is None:
-        return odds
-    return odds[odds["taken_at"] < season.evidence.midnight(season.as_of).tz_localize(None)]
+    first_unknown_day = season.as_of or season.evidence.today + dt.timedelta(days=1)
+    return odds[odds["taken_at"] < season.evidence.midnight(first_unknown_day).tz_localize(None)]
 
 
 def _price_column(heading: str, side: str) -> Column:

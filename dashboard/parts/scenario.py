@@ -64,7 +64,7 @@ def choices_section(scenario: Scenario) -> html.Section:
     season, offered = scenario.season, scenario.offered()
     if not offered:
         return section("Results", None, note("No match is left whose two sides are known."))
-    address, team = season.address, season.address.get("team")
+    address, team = season.address, season.address.one_of("team", season.evidence.teams)
     teams = [Option(name, address.choosing(team=name).url, name == team) for name in season.evidence.teams]
     picker = menu(
         "Matches of",

@@ -36,10 +36,11 @@ def with_projection(season: Season, standings: pd.DataFrame) -> pd.DataFrame:
 
 def league_table(season: Season, standings: pd.DataFrame, prospects: Prospects | None) -> list[Node]:
     rows = with_projection(season, standings)
-    columns = [*record_columns(season), _form_column(season)]
+    columns = [*_record_columns(season), _form_column(season)]
     if prospects and not (prospects.is_over if season.is_league else prospects.table_is_final):
         outcomes = [one for one in prospects.outcomes if season.is_league or one in _zone_names(season)]
-        columns += map(prospects.column, outcomes)
+        on_phones = {*outcomes[:2], *outcomes[-1:]}
+        columns += [prospects.column(one, "" if one in on_phones else "wide") for one in outcomes]
         if (rows["points_p10"] < rows["points_p90"]).any():
             columns += _projected_columns(rows, drawn=len(outcomes) <= _MOST_OUTCOMES_BESIDE_RANGES)
     elif season.projection and not prospects:
@@ -52,7 +53,7 @@ def league_table(season: Season, standings: pd.DataFrame, prospects: Prospects |
 
 
 def group_tables(season: Season, standings: pd.DataFrame, prospects: Prospects | None) -> html.Div:
-    columns = [column for column in record_columns(season) if "wide" not in column.classes]
+    columns = short_record_columns(season)
     columns.insert(3, _goal_difference("difference"))
     if prospects:
         places = range(1, min(prospects.simulation.positions.shape[1], _MOST_GROUP_PLACES) + 1)
@@ -68,7 +69,11 @@ def group_tables(season: Season, standings: pd.DataFrame, prospects: Prospects |
     return html.Div(tables, className="groups")
 
 
-def record_columns(season: Season) -> list[Column]:
+def short_record_columns(season: Season) -> list[Column]:
+    return [column for column in _record_columns(season) if "wide" not in column.classes]
+
+
+def _record_columns(season: Season) -> list[Column]:
     return [
         Column("#", lambda row: row.position, "position", "Position"),
         team_column(season),

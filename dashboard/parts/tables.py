@@ -29,13 +29,17 @@ def table(
     row_classes: Callable[[Any], str] = lambda row: "",
 ) -> html.Div:
     """It scrolls sideways where it is too wide."""
-    head = html.Tr([html.Th(c.heading, scope="col", className=c.classes, title=c.meaning) for c in columns])
+    head = html.Tr([_heading(column) for column in columns])
     stacks = "stacks" in classes  # on phones each cell is a line, which needs its heading
-    body = [html.Tr([_cell(c, row, stacks) for c in columns], className=row_classes(row)) for row in rows]
+    body = [html.Tr([_cell(one, row, stacks) for one in columns], className=row_classes(row)) for row in rows]
     return html.Div(
         html.Table([html.Thead(head), html.Tbody(body)], className=classes, **labelled(label)),
         className="scrolls",
     )
+
+
+def _heading(column: Column) -> html.Th:
+    return html.Th(column.heading, scope="col", className=column.classes, title=column.meaning)
 
 
 def _cell(column: Column, row: Any, stacks: bool) -> html.Td | html.Th:

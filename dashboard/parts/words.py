@@ -3,7 +3,6 @@
 import datetime as dt
 
 from footy.reports.text import chance_text
-from footy.words import count
 
 
 def day(date: dt.date) -> str:
@@ -29,10 +28,6 @@ def percent(chance: float) -> str:
 
 def signed(value: float, digits: int = 0) -> str:
     return f"{value:+.{digits}f}".replace("-", "−") if round(value, digits) else f"{0:.{digits}f}"
-
-
-def matches(number: int) -> str:
-    return count(number, "match")
 
 
 def ordinal(place: int) -> str:

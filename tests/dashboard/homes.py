@@ -12,6 +12,7 @@ from footy.cycle.refresh import refresh
 from footy.settings import Sources
 from footy.store.following import follow
 from footy.workspace import Workspace
+from tests.support.homes import write_competition
 
 RUNS = 5000
 MARKUP, FORMULA, TEMPLATE = "<img src=x onerror=alert(1)>", "=1+1", "<b>%{y}</b> & `Co`/?#"
@@ -76,9 +77,8 @@ def world_cup(folder, shared):
 
 def odd(folder, settings=""):
     """A league and a pure knockout whose names would do harm if they were not kept as text."""
-    (folder / "competitions").mkdir(parents=True)
-    (folder / "competitions/odd-league.toml").write_text(_ODD_LEAGUE)
-    (folder / "competitions/odd-cup.toml").write_text(_ODD_CUP)
+    write_competition(folder, "odd-league", _ODD_LEAGUE)
+    write_competition(folder, "odd-cup", _ODD_CUP)
     workspace, goals = new_home(folder, "2025-11-21T12:00Z", settings), np.random.default_rng(1)
     rows = []
     for year in (2023, 2024, 2025):

@@ -34,7 +34,8 @@ def test_only_loopback_and_the_dashboards_own_pages_are_answered(tmp_path, path,
     reply = client(tmp_path).get(path, headers=headers)
     assert reply.status_code == status
     assert "Access-Control-Allow-Origin" not in reply.headers
-    assert "default-src 'self'" in reply.headers["Content-Security-Policy"]
+    policy = reply.headers["Content-Security-Policy"]
+    assert "default-src 'self'" in policy and "unsafe-eval" not in policy
 
 
 @pytest.mark.parametrize(
@@ -67,6 +68,7 @@ def test_health_is_degraded_with_an_empty_store(tmp_path):
 
 def test_health_fails_when_the_store_cannot_be_read(tmp_path):
     (tmp_path / "store").mkdir()
-    (tmp_path / "store/master.duckdb").write_bytes(b"not a database" * 1000)
+    for name in ("store/master.duckdb", "footy.duckdb"):
+        (tmp_path / name).write_bytes(b"not a database" * 1000)
     reply = client(tmp_path).get("/health")
     assert (reply.status_code, reply.json["status"]) == (503, "failed")

@@ -37,7 +37,9 @@ def test_the_home_page_shows_favourites_moves_and_matches(reader, home):
     chances = stored_chances(home, "champion")
     for team in ("Hearts", "Rangers", "Celtic"):
         expect(card.locator("tr", has_text=team)).to_contain_text(chances[team])
-    expect(reader.section("Matches that matter")).to_contain_text("Rangers v Hearts")
+    matches = reader.section("Matches that matter")
+    expect(matches).to_contain_text("16:30 London time · Scottish PremiershipRangers v Hearts")
+    expect(matches).not_to_contain_text("League One")  # with no format, nothing is known to be at stake
     changes = reader.section("Biggest moves").locator(".change").all_inner_texts()
     sizes = [float(change[1:]) for change in changes]
     assert len(sizes) > 3 and sizes == sorted(sizes, reverse=True)
@@ -206,6 +208,10 @@ def test_the_keyboard_reaches_menus_and_the_scheme_is_remembered(reader):
         page.keyboard.press(key)
     expect(page.locator(".subject")).to_contain_text("Scottish Premiership")
     expect(page.locator("main")).to_be_focused()
+    page.locator("summary", has_text="Model").press("Enter")
+    expect(page.locator(".menu[open]")).to_have_count(1)
+    page.keyboard.press("Shift+Tab")
+    expect(page.locator(".menu[open]")).to_have_count(0)
     light = page.locator("body").evaluate("body => getComputedStyle(body).backgroundColor")
     page.get_by_role("button", name="Switch between light and dark").press("Enter")
     reader.open("/status")

@@ -58,7 +58,9 @@ def test_charts_show_a_name_as_typed_in_labels_and_tooltips(reader, name):
     chart = reader.section("Chances over time").locator(".chart")
     chart.hover()
     expect(chart.locator(".hoverlayer")).to_contain_text(f"{name}: ")
-    expect(chart.locator(".infolayer")).to_contain_text(name[:15])
+    # A long label breaks into lines at its spaces.
+    labels = chart.locator(".annotation-text").all_text_contents()
+    assert name.replace(" ", "") in [label.replace(" ", "") for label in labels]
     reader.follow(f"table.standings a[href$='{urlencode({'team': name})}']")
     chart = reader.section("Strength over time").locator(".chart")
     chart.hover()

@@ -21,6 +21,7 @@ from tests.dashboard.reading import components, crawl, finished, text_of
 from tests.support.server import FileServer
 
 LEAGUE = "/competition/odd-league"
+AWAITING = "changed since the last cycle"
 
 
 def read(workspace, url):
@@ -87,6 +88,51 @@ def test_a_slow_forecast_shows_the_table_meanwhile(odd, monkeypatch):
     allowed.set()
     assert early.changing and "being worked out" in text_of(early.content) and "Pts" in text_of(early.content)
     assert "simulations" in text_of(finished(site, url).content)
+
+
+def test_a_corrected_score_never_stands_beside_the_old_chances(tmp_path):
+    def title_chances():
+        table = finished(Site(home), LEAGUE).downloads["table"]()
+        return dict(zip(table["team"], table["p_champion"], strict=True))
+
+    home = homes.odd(tmp_path)
+    before = title_chances()
+    [defeat] = query(
+        home,
+        "SELECT date, home, away FROM matches WHERE competition = 'odd-league' AND home_goals < away_goals"
+        " ORDER BY date DESC LIMIT 1",
+    )
+    homes.import_rows(home, "odd-league", ("Date", "Home", "Away", "Score"), [(*defeat, "5-0")])
+    home.store.publish()
+    corrected = title_chances()
+    assert corrected != before and AWAITING in read(home, f"{LEAGUE}/market")
+    homes.cycle(home)
+    assert title_chances() == corrected and AWAITING not in read(home, f"{LEAGUE}/market")
+
+
+def test_a_cycle_with_another_number_of_runs_is_still_shown(odd, monkeypatch):
+    monkeypatch.setenv("FOOTY_RUNS", "777")
+    text = read(Workspace(odd.home), LEAGUE)
+    assert f"{homes.RUNS:,} simulations" in text and AWAITING not in text
+
+
+def test_a_league_known_only_from_its_fixtures_gets_no_favourite(tmp_path):
+    home = homes.new_home(tmp_path, "2026-04-24")
+    fixtures = [("2026-04-25", f"Town {number}", f"City {number}") for number in range(5)]
+    homes.import_rows(home, "scottish-championship", ("Date", "Home", "Away"), fixtures)
+    home.store.publish()
+    text = read(home, "/")
+    assert "footy refresh scottish-championship" in text and "favourites, ahead" not in text
+
+
+def test_an_address_survives_its_own_url():
+    address = Address("team", "süper lig").choosing(team="A & B/C")
+    assert Address.parse(*address.url.split("?")) == address
+
+
+def test_the_demo_credits_no_real_source(tmp_path):
+    footer = finished(Site(homes.new_home(tmp_path, "2026-01-01", "demo = true")), "/").content[-1]
+    assert "asks no real source" in text_of(footer)
 
 
 def test_a_held_name_is_shown_with_its_command(tmp_path):

@@ -64,6 +64,12 @@ def test_an_earlier_date_shows_only_what_was_known(reader, home):
     assert {row["closing"] for row in reader.download("Prices")} == {"False"}
 
 
+def test_a_replays_clock_hides_the_closing_prices_of_coming_matches(reader):
+    reader.open(f"{CUP}/matches")
+    reader.follow("a.pairing:has-text('PolandvArgentina')")
+    assert {row["closing"] for row in reader.download("Prices")} == {"False"}
+
+
 def test_a_later_date_than_the_final_shows_the_real_bracket(reader):
     reader.open(f"{CUP}/bracket?date=2022-12-19")
     expect(reader.page.locator("h1")).to_have_text("Argentina beat France in the final")

@@ -67,3 +67,4 @@ def test_a_live_score_counts_in_the_table_as_it_stands(browser, tmp_path):
         expect(played(reader)).to_have_text(str(finished + 1))
         reader.follow("a:text-is('Finished matches only')")
         expect(played(reader)).to_have_text(str(finished))
+        assert reader.faults == []
