@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip leaves an editable install uncompiled, which slows every command where Python may not write bytecode.
+COMPILE := $(BIN)/python -m compileall -q footy flows dashboard
 
 .PHONY: demo serve test lint bench
 
@@ -28,9 +30,11 @@ $(BIN)/pip:
 .venv/.installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing footy into .venv. This takes a minute or two."
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing footy and its test tools into .venv. This takes a minute or two."
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,dask]'
+	@$(COMPILE)
 	@touch $@ .venv/.installed

@@ -71,7 +71,9 @@ class Trials:
     def __init__(self, data, folder):
         self._data, self._folder = data, folder
         self._processes = multiprocessing.get_context("forkserver")
-        self._processes.set_forkserver_preload([__spec__.name, "footy.cycle.projecting"])
+        self._processes.set_forkserver_preload(
+            [f"footy.cycle.{step}" for step in ("importing", "refresh", "projecting")]
+        )
         (folder / "next.sql").write_text(_NEXT_MIGRATION)
         self._finish("set-up", folder / "published")
         self._finish("unpublished import", shutil.copytree(folder / "published", folder / "unpublished"))

@@ -1,7 +1,8 @@
 """What every parser returns, whoever the vendor is. Team names stay as the source spells them."""
 
 import datetime as dt
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Literal, get_args
 
 import pandas as pd
@@ -69,6 +70,13 @@ class Listing:
     shots: Score | None = None
     shots_on_target: Score | None = None
     xg: tuple[float, float] | None = None
+
+    def copy(self) -> "Listing":
+        """Several times faster than `dataclasses.replace`, which shows in a large import."""
+        return Listing(*_FIELDS_OF(self))
+
+
+_FIELDS_OF = attrgetter(*(field.name for field in fields(Listing)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,13 +26,18 @@ _CONSENSUS = f"""
         WHERE {IN_SCOPE} AND before_kickoff AND (market <> 'over-under' OR line = 2.5)
     ),
     quotes AS MATERIALIZED (
-        FROM graded SEMI JOIN (SELECT book, min(grade) AS grade FROM graded GROUP BY book) USING (book, grade)
+        FROM graded
+        JOIN (
+            SELECT book, min(grade) AS grade, count(*) FILTER (graded.grade = 0) = 1 AS one_average
+            FROM graded GROUP BY book
+        ) USING (book, grade)
     ),
     snapshots AS (
         -- Prices taken within the hour are one look at the market.
         SELECT competition, season, match_id, market, feed, closing, book, grade, load_id,
             max(taken_at) AS taken_at
         FROM quotes
+        WHERE NOT one_average
         GROUP BY competition, season, match_id, market, feed, closing, book, grade, load_id,
             date_trunc('hour', taken_at)
     ),
@@ -53,7 +58,13 @@ _CONSENSUS = f"""
         round(1 / avg(1 / p2), 6) AS price_2
     FROM standing
     GROUP BY ALL
-    ORDER BY competition, season
+    -- Most books of an archive come down to one average, and need no grouping.
+    UNION ALL
+    SELECT
+        competition, season, match_id, market, line, feed, load_id, closing, taken_at,
+        {_WEIGHT_OF_AN_AVERAGE}, round(price_1, 6), round(price_x, 6), round(price_2, 6)
+    FROM quotes
+    WHERE one_average
 """
 
 # Bookmakers come before a prediction market. Then the close is a closing price, or else the latest one.

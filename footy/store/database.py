@@ -100,7 +100,7 @@ class Store:
                 yield
         except _DISK_FAULTS as error:
             raise StoreError(
-                f"The store in {self._folder.parent} could not be written, and is as it was: {error}"
+                f"The store in {self._folder.parent} could not be written. Nothing in it is lost. {error}"
             ) from error
 
     def _lock_file(self, name: str, wait: float) -> AbstractContextManager[object]:

@@ -25,12 +25,14 @@ _SAME_OUTRIGHT = " AND ".join(
     for column in ("feed", "competition", "season", "market", "bookmaker", "name", "price")
 )
 
+_APPEND_PRICES = f"INSERT INTO internal.prices SELECT listing_id, load_id, {_QUOTE} FROM offered_prices"
+
 # A price whose source gave it no time is new only if it differs from the one that stands.
 _ADD_PRICES = f"""
     INSERT INTO internal.prices
     WITH offered AS (
         SELECT * REPLACE (bookmaker::VARCHAR AS bookmaker, market::VARCHAR AS market)
-        FROM offered_prices WHERE seen_before
+        FROM offered_prices
     ),
     held AS MATERIALIZED (FROM internal.prices SEMI JOIN offered USING (listing_id)),
     standing AS (
@@ -107,13 +109,13 @@ def add_prices(connection: Connection, offers: list[pd.DataFrame], seen_before: 
     for name in _NAMES:
         offered[name] = union_categoricals([offer[name] for offer in offers])
     offers.clear()
-    offered["seen_before"] = offered["listing_id"].isin(seen_before)
-    unchecked = f"""
-        INSERT INTO internal.prices SELECT listing_id, load_id, {_QUOTE}
-        FROM offered_prices WHERE NOT seen_before
-    """
-    with registered(connection, "offered_prices", offered):
-        return sum(connection.execute(statement).fetchall()[0][0] for statement in (_ADD_PRICES, unchecked))
+    seen = offered["listing_id"].isin(seen_before)
+    added = 0
+    for statement, prices in ((_ADD_PRICES, offered[seen]), (_APPEND_PRICES, offered[~seen])):
+        if len(prices):
+            with registered(connection, "offered_prices", prices):
+                added += connection.execute(statement).fetchall()[0][0]
+    return added
 
 
 def add_outrights(connection: Connection, offers: Sequence[Sequence[Any]]) -> int:

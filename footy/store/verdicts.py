@@ -21,7 +21,8 @@ class Verdict:
 def decide(meeting: Meeting, schedule: Schedule) -> Verdict:
     """The leading listing gives the sides, the date and the score; the others fill its gaps."""
     lead = meeting[0] if len(meeting) == 1 else _leading(meeting, schedule)
-    match = replace(lead.listing, home=lead.home, away=lead.away)
+    match = lead.listing.copy()
+    match.home, match.away = lead.home, lead.away
     for entry in sorted(meeting, key=by_precedence):
         if entry is not lead:
             fill_details(match, entry.listing if entry.home == lead.home else _swapped(entry.listing))

@@ -14,7 +14,7 @@ Grid = list[list[str]]
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t;|,"  # the first wins a tie
-_NOT_A_SEPARATOR = re.compile(r'"[^"]*"|(?<=\d),(?=\d)')
+_NOT_A_SEPARATOR = re.compile(r'"[^"]*"|,(?<=\d,)(?=\d)')
 _SAMPLE_CHARACTERS = 20_000
 
 
