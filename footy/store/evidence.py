@@ -74,9 +74,10 @@ def load_editions(
     for season, team, group in sorted(entrants.fetchall()):
         groups[season][team] = group
     cancelled = connection.execute(_CANCELLED.format(where=where)).fetchall()
+    by_season = [(frame, frame.groupby("season").indices) for frame in (history, prices, outrights)]
     for season in seasons:
         own_history, own_prices, own_outrights = (
-            frame[frame["season"] == season] for frame in (history, prices, outrights)
+            frame.iloc[rows.get(season, [])] for frame, rows in by_season
         )
         edition = Evidence(competition, season, groups[season], own_history, own_prices, own_outrights, today)
         own_cancelled = tuple(Cancelled(*match) for label, *match in cancelled if label == season)

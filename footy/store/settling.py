@@ -1,7 +1,8 @@
 """Rewriting the settled tables of an edition, after a change to what was said of it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
@@ -14,7 +15,9 @@ from footy.store.deriving import ListedEntrant, Testimony, derive_rows
 from footy.store.roster import Spellings
 from footy.store.rows import IN_SCOPE, EditionKey, replace_in_scope, set_scope
 
-_EDITIONS_AT_A_TIME = 64  # bounds the memory of a large import
+_RowsByTable = dict[str, list[tuple[Any, ...]]]
+
+_EDITIONS_AT_A_TIME = 48  # bounds the memory of a large import
 
 # A live score is no input to any model, so it leaves the digest as it was.
 _DIGEST_CONTENTS = f"""
@@ -55,32 +58,46 @@ class Changes(NamedTuple):
 
 def settle(connection: Connection, claims: Mapping[EditionKey, list[Claim]], catalogue: Catalogue) -> Changes:
     """Rewrites these editions from their claims."""
-    editions, step = list(claims.items()), _EDITIONS_AT_A_TIME
-    counts = [
-        _settle_some(connection, dict(editions[start : start + step]), catalogue)
-        for start in range(0, len(editions), step)
-    ]
-    return Changes(sum(count.added for count in counts), sum(count.changed for count in counts))
-
-
-def _settle_some(
-    connection: Connection, claims: Mapping[EditionKey, list[Claim]], catalogue: Catalogue
-) -> Changes:
     set_scope(connection, claims)
+    said = list(_gather(connection, claims).items())
     pools = {catalogue.get(slug).pool for slug, _ in claims}
     spellings = {pool: Spellings(connection, pool) for pool in pools}
-    rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
-    for (slug, season), testimony in _gather(connection, claims).items():
+    changes: list[Future[Changes]] = []
+    # DuckDB works out one part's market on other cores while Python derives the next part.
+    with ThreadPoolExecutor(1) as background:
+        for start in range(0, len(said), _EDITIONS_AT_A_TIME):
+            part = dict(said[start : start + _EDITIONS_AT_A_TIME])
+            rows = _derive(part, spellings, catalogue)
+            if changes:
+                changes[-1].result()  # the connection serves one thread at a time
+            _replace(connection, part, rows)
+            changes.append(background.submit(_finish, connection))
+    counts = [future.result() for future in changes]
+    for names in spellings.values():
+        names.save(connection)
+    return Changes(sum(some.added for some in counts), sum(some.changed for some in counts))
+
+
+def _derive(
+    said: Mapping[EditionKey, Testimony], spellings: Mapping[str, Spellings], catalogue: Catalogue
+) -> _RowsByTable:
+    rows: _RowsByTable = defaultdict(list)
+    for (slug, season), testimony in said.items():
         competition = catalogue.get(slug)
         derived = derive_rows(competition, season, testimony, spellings[competition.pool])
         for table, new_rows in derived.items():
             rows[table] += new_rows
+    return rows
 
+
+def _replace(connection: Connection, editions: Iterable[EditionKey], rows: _RowsByTable) -> None:
+    set_scope(connection, editions)
     connection.execute(f"CREATE OR REPLACE TEMP TABLE former AS FROM internal.matches WHERE {IN_SCOPE}")
     for table, new_rows in rows.items():
         replace_in_scope(connection, f"internal.{table}", new_rows)
-    for names in spellings.values():
-        names.save(connection)
+
+
+def _finish(connection: Connection) -> Changes:
     rebuild_consensus(connection)
     connection.execute(_DIGEST_CONTENTS)
     return Changes(*connection.execute(_COUNT_CHANGES).fetchall()[0])
