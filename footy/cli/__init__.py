@@ -4,6 +4,7 @@ The commands are in `serve`, `data`, `reports`, `studies`, `queries` and `status
 `output`.
 """
 
+import atexit
 import gc
 import io
 import os
@@ -65,6 +66,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and bulk loads make many objects and little garbage.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # spares a last sweep of every library's objects
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
