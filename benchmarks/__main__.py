@@ -1,4 +1,4 @@
-"""Times footy beside a plain NumPy baseline, in one run: `make bench`. It takes about five minutes."""
+"""Times footy beside a plain NumPy baseline, in one run: `make bench`."""
 
 import os
 
