@@ -173,6 +173,8 @@ def test_status_fails_once_the_data_is_stale(in_april, shared, footy, monkeypatc
     ran = footy("status")
     assert ran.code == 1
     assert "stale" in ran.err
+    monkeypatch.setenv("FOOTY_DEMO", "true")  # where the clock is meant to jump
+    assert footy("status").code == 0
 
 
 def test_backup_and_restore(cycled, footy, tmp_path):

@@ -49,7 +49,9 @@ def _status(situation: Situation) -> SourceStatus:
     live = [] if off else [request for request in requests if request.due]
     failing = [entry for request in live if (entry := situation.entry(request.key)).error]
     next_due = min((request.due for request in live if request.due), default=None)
-    behind = [moment for moment in (next_due, *(entry.failing_since for entry in failing)) if moment]
+    # The demo's clock jumps a week at a time, which makes a request late the moment that it is due.
+    waiting_since = None if situation.settings.demo else next_due
+    behind = [moment for moment in (waiting_since, *(entry.failing_since for entry in failing)) if moment]
     overdue = any(situation.now - moment > _STALE_AFTER for moment in behind)
     return SourceStatus(
         situation.source,
