@@ -5,7 +5,8 @@ import pandas as pd
 
 from footy.core.evidence import Evidence
 from footy.core.outlook import Outlook
-from footy.simulation.kernel.layout import LANES, new_counts, new_work_arrays
+from footy.simulation.kernel.arrays import LANES
+from footy.simulation.kernel.layout import new_counts, new_work_arrays
 from footy.simulation.plan.build import make_plan
 from footy.simulation.results.outcomes import outcomes
 from footy.simulation.state.edition import edition_state

@@ -43,7 +43,7 @@ def first_wins(evidence, view, **options):
 @pytest.mark.parametrize("goals", [(1.5, 1.1), (0.63, 0.71), (3.9, 0.35), (0.2, 2.77), (3.1, 2.9), (7, 0.1)])
 def test_the_grid_keeps_every_scoreline_chance(goals):
     point = int(grid.coordinates(np.array(goals), moves=False))
-    tables = grid.covering(np.array([point])).reshape(-1, grid.COLUMNS, 1 << grid.QUANTILE_BITS)
+    tables = grid.covering(np.array([point])).reshape(-1, grid.COLUMNS, grid.DECK)[..., : grid.QUANTILES]
     rows = ((point & grid.MEAN_MASK) + np.arange(grid.FINE)) // grid.FINE
     columns = ((point >> grid.SUPREMACY_SHIFT) + np.arange(grid.FINE)) // grid.FINE
     drawn = tables[rows[:, None], columns].ravel()

@@ -11,6 +11,7 @@ import pytest
 
 from footy.errors import InputError
 from footy.simulation.kernel import random_numbers
+from footy.simulation.kernel.arrays import LANES
 from footy.simulation.simulate import simulate
 from tests.support.editions import edition, outlook
 
@@ -64,9 +65,9 @@ def test_one_seed_shows_a_small_change_above_the_noise():
 
 
 def test_draws_of_strength_are_normal():
-    values, source = np.zeros((1, 200_000), dtype=np.int32), random_numbers.new_random(200_000)
+    values, source = np.zeros((400, LANES), dtype=np.int16), random_numbers.new_random()
     with np.errstate(over="ignore"):
-        random_numbers.add_normals(source, values, np.array([1000], dtype=np.float32))
+        random_numbers.add_normals(source, values, np.full(400, 1000, dtype=np.float32))
     assert values.std() == pytest.approx(1000, rel=0.005)
     for z in (-3, -2, -1, 0, 1, 2, 3):
         assert (values < 1000 * z).mean() == pytest.approx(math.erfc(-z / math.sqrt(2)) / 2, abs=0.004)

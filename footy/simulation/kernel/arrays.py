@@ -10,6 +10,7 @@ Shorts = NDArray[np.int16]
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
 
+LANES = 512
 _CACHE_LINE = 64
 
 
@@ -32,3 +33,10 @@ def clear(target: np.ndarray) -> None:
     for row in range(target.shape[0]):
         for column in range(target.shape[1]):
             target[row, column] = 0
+
+
+def fill(target: np.ndarray, by_row: np.ndarray) -> None:
+    for row in range(target.shape[0]):
+        value = by_row[row]
+        for column in range(target.shape[1]):
+            target[row, column] = value

@@ -3,7 +3,7 @@
 import numpy as np
 
 from footy.simulation.kernel import layout
-from footy.simulation.kernel.arrays import Flags, Ints, Shorts
+from footy.simulation.kernel.arrays import LANES, Flags, Ints, Shorts
 from footy.simulation.kernel.layout import NONE, BracketPlan, Knockouts, TablePlan, Tables
 from footy.simulation.kernel.random_numbers import Random, shuffle
 from footy.simulation.kernel.ranking import Ranking, begin, measure, separate
@@ -82,8 +82,8 @@ def _separate_groups(best: Ranking, values: Shorts, order: Shorts, place: int, g
     """By the value of each group's team in `place`."""
     for group in range(len(best.place)):
         row = group * group_size + place
-        for lane in range(values.shape[1]):
-            best.values[group, lane] = values[np.uint32(order[row, lane]), lane]
+        for lane in range(LANES):
+            best.values[group, lane] = values.flat[order[row, lane] * LANES + lane]
     separate(best, best.values)
 
 

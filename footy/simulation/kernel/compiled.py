@@ -22,7 +22,8 @@ from footy.simulation.kernel import (
     split,
     table_stage,
 )
-from footy.simulation.kernel.layout import LANES, Counts, Elaborate, Knockouts, Plan, Sampler, Tables
+from footy.simulation.kernel.arrays import LANES
+from footy.simulation.kernel.layout import Counts, Elaborate, Knockouts, Plan, Sampler, Tables
 
 Kernel = Callable[[Plan, int, int, Sampler, Tables, Knockouts, Counts], None]
 

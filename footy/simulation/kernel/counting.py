@@ -10,20 +10,28 @@ from footy.simulation.kernel.ranking import SCORE_BITS, SCORE_MASK
 
 def count_teams(lowest_points: int, lanes: int, tables: Tables, knockouts: Knockouts, counts: Counts) -> None:
     place, points, progress = tables.ranking.place, tables.results.points, knockouts.progress
+    cells, endings = knockouts.scratch[0], np.int16(counts.finishes.shape[2])
     for team in range(len(place)):
+        finishes, totals = counts.finishes[team], counts.points[team]
         for lane in range(lanes):
-            counts.finishes[team, np.uint32(place[team, lane]), np.uint32(progress[team, lane])] += 1
-            counts.points[team, np.uint32(points[team, lane] - lowest_points)] += 1
+            cells[lane] = place[team, lane] * endings + progress[team, lane]
+        for lane in range(lanes):
+            finishes.flat[cells[lane]] += 1
+            totals.flat[points[team, lane] - lowest_points] += 1
 
 
 def count_ties(plan: BracketPlan, lanes: int, knockouts: Knockouts, counts: Counts) -> None:
     sides, winner, loser = knockouts.sides, knockouts.winner, knockouts.loser
+    cells, teams = knockouts.scratch[0], np.int16(counts.slots.shape[1])
     for round_ in range(len(plan.pairing)):
         for tie in range(plan.round_starts[round_], plan.round_starts[round_ + 1]):
+            upper, lower, wins = counts.slots[2 * tie], counts.slots[2 * tie + 1], counts.wins[round_]
             for lane in range(lanes):
-                counts.slots[2 * tie, np.uint32(sides[2 * tie, lane])] += 1
-                counts.slots[2 * tie + 1, np.uint32(sides[2 * tie + 1, lane])] += 1
-                counts.wins[round_, np.uint32(winner[tie, lane]), np.uint32(loser[tie, lane])] += 1
+                cells[lane] = winner[tie, lane] * teams + loser[tie, lane]
+            for lane in range(lanes):
+                upper.flat[sides[2 * tie, lane]] += 1
+                lower.flat[sides[2 * tie + 1, lane]] += 1
+                wins.flat[cells[lane]] += 1
 
 
 def count_stakes(
@@ -36,7 +44,8 @@ def count_stakes(
     elaborate: Elaborate,
 ) -> None:
     """How the two sides of each watched match finish, by its result."""
-    place, (result, _, _) = tables.ranking.place, knockouts.scratch
+    place, (result, cells, _) = tables.ranking.place, knockouts.scratch
+    places, endings = np.int16(counts.stakes.shape[3]), np.int16(counts.stakes.shape[4])
     for match in range(len(watched.home)):
         round_, part = watched.round[match], watched.part[match]
         if round_ == layout.NONE:
@@ -46,11 +55,12 @@ def count_stakes(
         elif elaborate is not None:
             _leg_results(plan, round_, part, watched.home[match], knockouts, result)
         for side, team in enumerate((watched.home[match], watched.away[match])):
+            stakes = counts.stakes[match]
             for lane in range(lanes):
-                progress = np.uint32(knockouts.progress[team, lane])
-                counts.stakes[
-                    match, np.uint32(result[lane]), side, np.uint32(place[team, lane]), progress
-                ] += 1
+                row = np.int16((result[lane] * 2 + side) * places + place[team, lane])
+                cells[lane] = row * endings + knockouts.progress[team, lane]
+            for lane in range(lanes):
+                stakes.flat[cells[lane]] += 1
 
 
 def _leg_results(

@@ -1,24 +1,27 @@
-"""Lookup tables from which one random number picks a scoreline.
+"""Decks of scorelines, one for each pair of expected goals.
 
 A match has coordinates on a grid of supremacy (home less away expected goals) and mean (their geometric
 mean), so a change of strength moves it along one axis and never makes a rate negative. Coordinates are kept
 to 1/64 of a grid step, and each run rounds them up or down at random, which leaves no bias of the first
-order. A lookup table lists scorelines from the worst defeat to the best win, so that with the same random
-numbers a slightly stronger side gets nearly the same results.
+order. Every deck lists scorelines from the worst defeat to the best win and is then shuffled alike, so that
+with the same random numbers a slightly stronger side gets nearly the same results.
 """
 
 import math
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from footy.core.outlook import Floats
 from footy.probability.goals import GRID, MOST_TOTAL, scorelines, with_supremacy
-from footy.simulation.kernel.arrays import Bytes, Ints
+from footy.simulation.kernel.arrays import LANES, Bytes, Ints
+from footy.simulation.kernel.random_numbers import as_deck
 
 FINE_BITS, QUANTILE_BITS = 6, 11
 FINE, QUANTILES = 1 << FINE_BITS, 1 << QUANTILE_BITS
+DECK = QUANTILES + LANES
 SUPREMACY_STEP, MEAN_STEP = 0.125, 0.1
 COLUMNS = 2 * round(MOST_TOTAL / SUPREMACY_STEP) + 1
 LAST_COLUMN = (COLUMNS - 1) * FINE
@@ -32,6 +35,14 @@ GOAL_BITS, GOAL_MASK = 4, 0xF  # a scoreline is one byte: home goals, then away 
 
 _ROWS_AT_A_TIME = 4  # so that few sizes of grid are cached
 _GOLDEN = 0.6180339887
+
+
+class Hand(NamedTuple):
+    """One match's scoreline in every lane, and the steps to it."""
+
+    decks: NDArray[np.uint16]
+    cards: NDArray[np.uint32]  # indices into the grid
+    scorelines: Bytes
 
 
 def coordinates(expected_goals: Floats, *, moves: bool) -> Ints:
@@ -48,28 +59,30 @@ def mirrored(match: int) -> int:
     return match + ((LAST_COLUMN - 2 * supremacy) << SUPREMACY_SHIFT)
 
 
-def cell(match: np.int32, shift: np.int32, bits: np.uint32) -> np.uint32:
-    """The index into the grid that 32 random bits pick, for coordinates whose supremacy moves by `shift`."""
-    supremacy = np.int32((match >> SUPREMACY_SHIFT & SUPREMACY_MASK) + (shift if match >> MOVES_SHIFT else 0))
-    supremacy = min(max(supremacy, np.int32(0)), np.int32(LAST_COLUMN))
-    column = np.int32(supremacy + (bits & (FINE - 1))) >> FINE_BITS
-    row = np.int32((match & MEAN_MASK) + ((bits >> FINE_BITS) & (FINE - 1))) >> FINE_BITS
-    return np.uint32(((row * COLUMNS + column) << QUANTILE_BITS) + (bits >> (32 - QUANTILE_BITS)))
+def deck(match: np.int32, shift: np.int16, bits: np.uint32, lane: int) -> np.uint16:
+    """A lane's deck, for coordinates whose supremacy moves by `shift`. `bits` are the block's."""
+    moved = np.int16(shift * np.int16(match >> MOVES_SHIFT))
+    supremacy = np.int16(np.int16(match >> SUPREMACY_SHIFT & SUPREMACY_MASK) + moved)
+    supremacy = min(max(supremacy, np.int16(0)), np.int16(LAST_COLUMN))
+    # The lanes share the roundings of supremacy evenly. They round the mean alike, which matters far less.
+    rounding = np.int16(np.int16(np.int16(lane) + np.int16(bits)) & (FINE - 1))
+    column = np.uint16(np.uint16(supremacy + rounding) >> FINE_BITS)
+    row = np.uint16(np.uint16((match & MEAN_MASK) + (bits >> FINE_BITS & (FINE - 1))) >> FINE_BITS)
+    return np.uint16(np.uint16(row * COLUMNS) + column)
 
 
-def spare_byte(bits: np.uint32) -> np.int16:
-    """Eight of the random bits that `cell` leaves unused."""
-    return np.int16(bits >> 2 * FINE_BITS & 0xFF)
-
-
-def look_up(grid: Bytes, cells: NDArray[np.uint32], found: Bytes) -> None:
-    """Kept apart from the loops around it, which could not be vectorised with it inside."""
-    for lane in range(len(cells)):
-        found[lane] = grid[cells[lane]]
+def deal(grid: Bytes, bits: np.uint32, hand: Hand) -> None:
+    """A scoreline from each lane's deck. The loops are apart, since the second cannot be vectorised."""
+    decks, cards, scorelines = hand
+    cut = np.uint32(bits >> (32 - QUANTILE_BITS))
+    for lane in range(LANES):
+        cards[lane] = np.uint32(decks[lane] * DECK) + np.uint32(cut + np.uint32(lane))
+    for lane in range(LANES):
+        scorelines[lane] = grid[cards[lane]]
 
 
 def covering(*used: Ints) -> Bytes:
-    """The grid's scorelines as flat [mean, supremacy, quantile], with as many rows as `used` reach."""
+    """The grid's scorelines as flat [mean, supremacy, card], with as many rows as `used` reach."""
     highest = max(int((some & MEAN_MASK).max(initial=0)) for some in used)
     rows = highest // FINE + 2  # a match can round up to the next row
     return _up_to(_ROWS_AT_A_TIME * math.ceil(rows / _ROWS_AT_A_TIME))
@@ -86,9 +99,10 @@ def _row(row: int) -> Bytes:
     home, away = np.divmod(np.arange(GRID * GRID), GRID)
     order = np.lexsort((home, home - away))
     chances = scorelines(*with_supremacy(supremacy, row * MEAN_STEP)).reshape(COLUMNS, -1)[:, order]
-    # Each lookup table rounds at its own offset, so that neighbours' errors cancel and rare scores occur.
+    # Each deck rounds at its own offset, so that neighbours' errors cancel and rare scores occur.
     offsets = (np.arange(COLUMNS) + row * COLUMNS + 0.5) * _GOLDEN % 1
     ends = np.floor(chances.cumsum(axis=1) * QUANTILES + offsets[:, None]).astype(int).clip(max=QUANTILES)
     ends[:, -1] = QUANTILES
     scores = (home << GOAL_BITS | away)[order].astype(np.uint8)
-    return np.repeat(np.tile(scores, COLUMNS), np.diff(ends, prepend=0).ravel())
+    quantiles = np.repeat(np.tile(scores, COLUMNS), np.diff(ends, prepend=0).ravel())
+    return as_deck(quantiles.reshape(COLUMNS, QUANTILES)).ravel()

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footy.probability.goals import EXTRA_TIME_SHARE
-from footy.simulation.kernel.arrays import Bytes, Ints, Shorts, clear
+from footy.simulation.kernel.arrays import LANES, Bytes, Ints, Shorts, clear
 from footy.simulation.kernel.bracket import follow_on, pair_round
-from footy.simulation.kernel.grid import GOAL_BITS, GOAL_MASK, GOALLESS, cell, look_up
+from footy.simulation.kernel.grid import GOAL_BITS, GOAL_MASK, GOALLESS, deal, deck
 from footy.simulation.kernel.layout import (
     AT_RANDOM,
     EXTRA_TIME,
@@ -27,7 +27,7 @@ from footy.simulation.kernel.layout import (
     Tables,
     TiePlan,
 )
-from footy.simulation.kernel.random_numbers import Random, refill
+from footy.simulation.kernel.random_numbers import Random, block_bits, refill
 
 
 def play_deciders(
@@ -72,8 +72,8 @@ def play_rounds(
 
 
 def _record(teams: Shorts, reached: int, progress: Shorts) -> None:
-    for lane in range(len(teams)):
-        progress[np.uint32(teams[lane]), lane] = reached
+    for lane in range(LANES):
+        progress.flat[teams[lane] * LANES + lane] = reached
 
 
 def _call_off(plan: BracketPlan, order: Shorts, points: Shorts, progress: Shorts) -> None:
@@ -94,23 +94,24 @@ def _play_tie(plan: TiePlan, tie: int, grid: Bytes, sampler: Sampler, knockouts:
     is_series = plan.legs[tie] == SERIES
     for lane in range(len(pair)):
         pair[lane] = first[lane] * len(sampler.shift) + second[lane]
-    for lane in range(len(pair)):
-        row, column = np.uint32(first[lane]), np.uint32(second[lane])
-        difference[lane] = sampler.shift[row, lane] - sampler.shift[column, lane]
+    shifts = sampler.shift.flat
+    for lane in range(LANES):
+        difference[lane] = shifts[first[lane] * LANES + lane] - shifts[second[lane] * LANES + lane]
     for part in range(FIRST_LEG if plan.legs[tie] > 1 else LAST_LEG, SHOOT_OUT + 1):
         for lane in range(len(pair)):
             looked_up[lane] = matchups[part, np.uint32(pair[lane])]
-        refill(sampler.random)
         if part == SHOOT_OUT:
             break
+        bits = block_bits(sampler.random)
         share = np.float32(EXTRA_TIME_SHARE if part == EXTRA_TIME and not is_series else 1)
         for lane in range(len(pair)):
-            shift = np.int32(np.float32(difference[lane]) * share)
-            sampler.cells[lane] = cell(looked_up[lane], shift, sampler.random.bits[lane])
-        look_up(grid, sampler.cells, sampler.scorelines)
+            shift = np.int16(np.int32(np.float32(difference[lane]) * share))
+            sampler.hand.decks[lane] = deck(looked_up[lane], shift, bits, lane)
+        deal(grid, bits, sampler.hand)
         for lane in range(len(pair)):
-            scoreline = sampler.scorelines[lane]
+            scoreline = sampler.hand.scorelines[lane]
             margins[part, lane] = np.int32(scoreline >> GOAL_BITS) - np.int32(scoreline & GOAL_MASK)
+    refill(sampler.random)
     lead, in_extra_time = difference, pair
     if is_series:
         _count_wins(matchups, margins, pair, sampler.random.bits, lead)

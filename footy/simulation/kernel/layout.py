@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from footy.simulation.kernel.arrays import Bytes, Flags, Ints, Shorts, aligned_zeros
+from footy.simulation.kernel.arrays import LANES, Bytes, Flags, Ints, Shorts, aligned_zeros
+from footy.simulation.kernel.grid import Hand
 from footy.simulation.kernel.random_numbers import Random, new_random
 from footy.simulation.kernel.ranking import Points, Ranking, Results, Tiebreaks, new_ranking
 
-LANES = 512
 NONE = -1  # in place of a place, a round or a slot
 ONE_MATCH = 256
 SECTION_GAP = 2**12  # ranking points between the sections of a split table: more than any gap in points
@@ -68,6 +68,7 @@ class TablePlan(NamedTuple):
     reapply: int
     strength_order: Ints  # [team], where strength may replace lots; else empty
     known_places: Ints  # [team]: its final place, or NONE
+    has_known_places: bool
     groups: int
     group_size: int  # of the largest
 
@@ -125,17 +126,17 @@ class Sampler(NamedTuple):
     """What sampling one match's scoreline in every lane needs."""
 
     random: Random
-    shift: Ints  # [team, lane]: this run's change of the team's strength, in the grid's units
-    cells: NDArray[np.uint32]  # [lane]
-    scorelines: Bytes
+    shift: Shorts  # [team, lane]: this run's change of the team's strength, in the grid's units
+    hand: Hand
 
 
 class Tables(NamedTuple):
     results: Results
     ranking: Ranking
     best_placed: Ranking  # by group
-    gained: Ints  # [team, lane]: simulated points, goals scored and goals conceded, packed
-    ranking_points: Shorts
+    recent: Bytes  # [team, (points, scored, conceded), lane]: not yet in `results`. Bytes add up fastest
+    recent_matches: Ints  # [team]
+    ranking_points: Shorts  # [team, lane]
     section: Shorts  # after a split, counted from the bottom
     meetings: Shorts  # with each team of its section
     lost_at_split: Shorts  # points
@@ -172,16 +173,16 @@ def new_work_arrays(plan: Plan) -> tuple[Sampler, Tables, Knockouts]:
 
     scores = rows(len(table.scores), dtype=np.uint16)
     scores[:] = table.scores[:, None]
-    sampler = Sampler(
-        new_random(LANES), rows(teams, dtype=np.int32), rows(dtype=np.uint32), rows(dtype=np.uint8)
-    )
+    hand = Hand(rows(dtype=np.uint16), rows(dtype=np.uint32), rows(dtype=np.uint8))
+    sampler = Sampler(new_random(), rows(teams), hand)
     results = Results(table.home, table.away, table.head_to_head, scores, *rows(5, teams))
     results.before_split[:], results.rounding[:] = table.before_split[:, None], table.rounding[:, None]
     tables = Tables(
         results=results,
-        ranking=new_ranking(teams, LANES),
+        ranking=new_ranking(teams, LANES, len(table.tiebreaks)),
         best_placed=new_ranking(table.groups, LANES),
-        gained=rows(teams, dtype=np.int32),
+        recent=rows(teams, 3, dtype=np.uint8),
+        recent_matches=np.zeros(teams, np.int32),
         ranking_points=rows(teams),
         section=rows(teams),
         meetings=rows(teams),

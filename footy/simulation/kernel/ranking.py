@@ -1,5 +1,6 @@
 """The one ranking routine, for real and simulated tables, and what each tie-break means."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from footy.simulation.kernel.arrays import Flags, Ints, Shorts, aligned_zeros, c
 
 SCORE_BITS, SCORE_MASK, UNPLAYED = 8, 0xFF, 0xFFFF  # a score is 16 bits: home goals, then away goals
 FORFEIT = 0x80  # added to the goals of a side that was awarded a win without any
+LEVEL = 256
 _TOTALS, _OPPONENTS_TOTALS, _MATCHES, _HEAD_TO_HEAD, _ROUNDING, _BEFORE_SPLIT = range(6)
 _NEVER, _AFTER_ALL, _AFTER_EACH = range(3)
 REAPPLY_CODES: dict[Reapply, int] = {"never": _NEVER, "after-all": _AFTER_ALL, "after-each": _AFTER_EACH}
@@ -70,18 +72,30 @@ class Results(NamedTuple):
 class Ranking(NamedTuple):
     """A ranking in progress. Teams of one group are level while they share a place."""
 
-    place: Shorts  # [team, lane]: how many teams of its group are above it
-    level: Flags  # [team, team]: level in some lane, so that all other pairs can be skipped
-    place_before: Shorts  # before the current tie-break
-    head_to_head_place: Shorts  # `place` and `level` when the current head-to-head table was drawn up
-    head_to_head_level: Flags
-    values: Shorts  # each team's sum for the current tie-break
+    place: Shorts  # [team, lane]: how many of its group are above it, plus LEVEL for each level with it
+    pairs: Ints  # [pair, 2]: teams that are level in some lane, so that all others can be skipped
+    pair_count: Ints  # [1]: how many of those rows are in use
+    skipped: Flags  # [team]: those that the current tie-break need not measure
+    values: Shorts  # [team, lane]: its sum for that tie-break
+    place_before: Shorts  # that tie-break
+    head_to_head_place: Shorts  # shared by the teams of one head-to-head table
+    head_to_head_level: Flags  # [team, team]: in one such table in some lane
+    tried: Shorts  # [tie-break, team, lane]: `place` when such a table was last drawn up for it
 
 
-def new_ranking(teams: int, lanes: int) -> Ranking:
-    place, place_before, head_to_head_place, values = aligned_zeros((4, teams, lanes), np.int16)
-    level, head_to_head_level = np.zeros((2, teams, teams), dtype=np.bool_)
-    return Ranking(place, level, place_before, head_to_head_place, head_to_head_level, values)
+def new_ranking(teams: int, lanes: int, tiebreaks: int = 0) -> Ranking:
+    place, values, place_before, head_to_head_place = aligned_zeros((4, teams, lanes), np.int16)
+    return Ranking(
+        place=place,
+        pairs=np.zeros((math.comb(teams, 2), 2), np.int32),
+        pair_count=np.zeros(1, np.int32),
+        skipped=np.zeros(teams, np.bool_),
+        values=values,
+        place_before=place_before,
+        head_to_head_place=head_to_head_place,
+        head_to_head_level=np.zeros((teams, teams), np.bool_),
+        tried=aligned_zeros((tiebreaks, teams, lanes), np.int16),
+    )
 
 
 def rank(
@@ -90,51 +104,103 @@ def rank(
     """Order each group by `points`, then by `tiebreaks`. Teams that nothing separates stay level."""
     begin(ranking, group)
     separate(ranking, points)
-    step = first_head_to_head = 0
+    step = first_head_to_head = furthest = 0
     changed = False
-    while step < len(tiebreaks) and any_level(ranking.level):
+    while step < len(tiebreaks) and ranking.pair_count[0]:
         head_to_head = tiebreaks[step]["over"] == _HEAD_TO_HEAD
-        if head_to_head and step == first_head_to_head:
-            copy(ranking.place, ranking.head_to_head_place)
-            copy(ranking.level, ranking.head_to_head_level)
+        if head_to_head and (step == first_head_to_head or reapply == _AFTER_EACH):
+            _draw_up_head_to_head(ranking, ranking.tried[step], step < furthest)
             changed = False
-        measure(ranking, results, tiebreaks[step])
-        changed |= separate(ranking, ranking.values)
+        if _skip_all_but_level(ranking, head_to_head):
+            measure(ranking, results, tiebreaks[step])
+            changed |= separate(ranking, ranking.values)
         step += 1
+        furthest = max(furthest, step)
         was_last = step == len(tiebreaks) or tiebreaks[step]["over"] != _HEAD_TO_HEAD
         if not head_to_head:
             first_head_to_head = step
         elif changed and (reapply == _AFTER_EACH or (reapply == _AFTER_ALL and was_last)):
             step = first_head_to_head
+    for team in range(len(group)):
+        ranking.skipped[team] = False
 
 
 def begin(ranking: Ranking, group: Ints) -> None:
     """Make all the teams of each group level."""
-    clear(ranking.place)
+    count = 0
     for team in range(len(group)):
+        start = -LEVEL
         for other in range(len(group)):
-            ranking.level[team, other] = team != other and group[team] == group[other]
+            start += LEVEL * (group[team] == group[other])
+            if other < team and group[team] == group[other]:
+                ranking.pairs[count, 0], ranking.pairs[count, 1] = team, other
+                count += 1
+        for lane in range(ranking.place.shape[1]):
+            ranking.place[team, lane] = start
+    ranking.pair_count[0] = count
 
 
 def separate(ranking: Ranking, values: Shorts) -> bool:
     """Among level teams, put higher values first. Returns whether that separated any."""
-    place, before, level = ranking.place, ranking.place_before, ranking.level
+    place, before, pairs, skipped = ranking.place, ranking.place_before, ranking.pairs, ranking.skipped
+    above, below, zero = np.int16(-LEVEL), np.int16(1 - LEVEL), np.int16(0)
     copy(place, before)
-    separated = False
-    for team in range(len(place)):
-        for other in range(team):
-            if level[team, other]:
-                differ = remain = False
-                for lane in range(place.shape[1]):
-                    tied = before[team, lane] == before[other, lane]
-                    mine, theirs = values[team, lane], values[other, lane]
-                    place[team, lane] += tied & (theirs > mine)
-                    place[other, lane] += tied & (mine > theirs)
-                    differ |= tied & (mine != theirs)
-                    remain |= tied & (mine == theirs)
-                level[team, other] = level[other, team] = remain
-                separated |= differ
-    return separated
+    count = 0
+    for pair in range(ranking.pair_count[0]):
+        team, other = np.uint32(pairs[pair, 0]), np.uint32(pairs[pair, 1])
+        least = np.uint16(not (skipped[team] or skipped[other]))  # zero if they stay level in some lane
+        for lane in range(place.shape[1] if least else 0):
+            apart = np.uint16(before[team, lane] ^ before[other, lane])
+            mine, theirs = values[team, lane], values[other, lane]
+            wins, loses = (apart == 0) & (mine > theirs), (apart == 0) & (theirs > mine)
+            place[team, lane] += above if wins else below if loses else zero
+            place[other, lane] += below if wins else above if loses else zero
+            least = min(least, np.uint16(apart | np.uint16(mine ^ theirs)))
+        pairs[count, 0], pairs[count, 1] = team, other
+        count += least == 0
+    ranking.pair_count[0] = count
+    return _differ(place, before)
+
+
+def _differ(first: Shorts, second: Shorts) -> bool:
+    for team in range(len(first)):
+        found = np.int16(0)
+        for lane in range(first.shape[1]):
+            found = np.int16(found | first[team, lane] ^ second[team, lane])
+        if found:
+            return True
+    return False
+
+
+def _skip_all_but_level(ranking: Ranking, head_to_head: bool) -> bool:
+    """Returns whether any teams are left."""
+    for team in range(len(ranking.skipped)):
+        ranking.skipped[team] = True
+    found = False
+    for pair in range(ranking.pair_count[0]):
+        team, other = ranking.pairs[pair, 0], ranking.pairs[pair, 1]
+        if ranking.head_to_head_level[team, other] or not head_to_head:
+            ranking.skipped[team] = ranking.skipped[other] = False
+            found = True
+    return found
+
+
+def _draw_up_head_to_head(ranking: Ranking, tried: Shorts, is_again: bool) -> None:
+    """It leaves out teams whose table would be the same as the last time, when it did not part them."""
+    place, drawn_up, level = ranking.place, ranking.head_to_head_place, ranking.head_to_head_level
+    for row in range(len(place)):
+        alone = np.int16(-1 - row)
+        for lane in range(place.shape[1]):
+            now = place[row, lane]
+            drawn_up[row, lane] = alone if is_again & (now == tried[row, lane]) else now
+            tried[row, lane] = now
+    clear(level)
+    for pair in range(ranking.pair_count[0]):
+        team, other = np.uint32(ranking.pairs[pair, 0]), np.uint32(ranking.pairs[pair, 1])
+        least = np.uint16(is_again)
+        for lane in range(place.shape[1] if is_again else 0):
+            least = min(least, np.uint16(drawn_up[team, lane] ^ drawn_up[other, lane]))
+        level[team, other] = level[other, team] = least == 0
 
 
 def measure(ranking: Ranking, results: Results, tiebreak: np.void) -> None:
@@ -162,7 +228,8 @@ def _add_matches(ranking: Ranking, results: Results, tiebreak: np.void) -> None:
     values, place = ranking.values, ranking.head_to_head_place
     for match in range(len(results.home)):
         home, away = results.home[match], results.away[match]
-        if every_match or (results.head_to_head[match] and ranking.head_to_head_level[home, away]):
+        in_table = every_match or (results.head_to_head[match] and ranking.head_to_head_level[home, away])
+        if in_table and not (ranking.skipped[home] and ranking.skipped[away]):
             for lane in range(values.shape[1]):
                 score = results.scores[match, lane]
                 counts = (score != UNPLAYED) & (every_match | (place[home, lane] == place[away, lane]))
@@ -187,11 +254,3 @@ def _add_opponents(values: Shorts, results: Results, gained: Shorts, against: in
             played = results.scores[match, lane] != UNPLAYED
             values[home, lane] += played * (gained[away, lane] - against * results.conceded[away, lane])
             values[away, lane] += played * (gained[home, lane] - against * results.conceded[home, lane])
-
-
-def any_level(level: Flags) -> bool:
-    found = False
-    for team in range(len(level)):
-        for other in range(team):
-            found |= level[team, other]
-    return found

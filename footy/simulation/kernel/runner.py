@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from footy.simulation.kernel.layout import LANES, Counts, Plan, new_counts, new_work_arrays
+from footy.simulation.kernel.arrays import LANES
+from footy.simulation.kernel.layout import Counts, Plan, new_counts, new_work_arrays
 
 # Small enough to share evenly and to let Ctrl-C through, large enough to hide a task's set-up.
 _MOST_BLOCKS_A_TASK = 256

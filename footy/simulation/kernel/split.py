@@ -12,7 +12,6 @@ _BALANCING_STEPS = 3  # which leave Scottish teams within a fifth of a home matc
 def undo_split(plan: TablePlan, tables: Tables) -> None:
     """Clear what the last block's split left, which must not count before this one's."""
     clear(tables.section)
-    clear(tables.lost_at_split)
     clear(tables.home_penalty)
     clear(tables.results.before_split)
     clear(tables.results.rounding)
@@ -42,6 +41,8 @@ def make_split(plan: SplitPlan, tables: Tables) -> None:
                 kept = np.int16((whole + up) >> halved)
                 lost[team, lane] = np.int16(whole - kept) if taken else lost[team, lane]
                 rounding[team, lane] = np.int16(whole - (kept << halved)) if taken else rounding[team, lane]
+        for lane in range(place.shape[1]):
+            points[team, lane] -= lost[team, lane]
 
 
 def ever_meet(section: Shorts, meetings: Shorts, home: int, away: int, turn: np.int16) -> bool:

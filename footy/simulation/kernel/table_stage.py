@@ -2,31 +2,31 @@
 
 import numpy as np
 
-from footy.simulation.kernel.arrays import Bytes, Ints, Shorts, clear
-from footy.simulation.kernel.grid import GOAL_BITS, GOAL_MASK, cell, look_up, spare_byte
+from footy.simulation.kernel.arrays import LANES, Bytes, Ints, Shorts, clear, fill
+from footy.simulation.kernel.grid import GOAL_BITS, GOAL_MASK, deal, deck
 from footy.simulation.kernel.layout import NONE, SECTION_GAP, Elaborate, Sampler, TablePlan, Tables
-from footy.simulation.kernel.random_numbers import Random, add_normals, refill
+from footy.simulation.kernel.random_numbers import Random, add_normals, block_bits, refill
 from footy.simulation.kernel.ranking import (
     SCORE_BITS,
-    SCORE_MASK,
     UNPLAYED,
     Ranking,
-    any_level,
     rank,
     separate,
 )
 from footy.simulation.kernel.split import balance_grounds, ever_meet, make_split, undo_split
 
-# One integer adds up a team's simulated points (to 511) and both its goal totals (to 2,047).
-_POINTS_SHIFT, _SCORED_SHIFT, _GOALS_MASK = 22, 11, 0x7FF
+_POINTS, _SCORED, _CONCEDED = range(3)
+_MOST_RECENT = 0xFF // GOAL_MASK  # matches whose goals and points surely fit a byte
 
 
 def play_table_stage(
     plan: TablePlan, grid: Bytes, sampler: Sampler, tables: Tables, elaborate: Elaborate
 ) -> None:
-    """Leaves each team's final place in `tables.ranking`, and each place's team in `tables.order`."""
+    """Leaves each team's place in `tables.ranking` and, for ties, the team of each in `tables.order`."""
     clear(sampler.shift)
-    clear(tables.gained)
+    fill(tables.results.points, plan.points)
+    fill(tables.results.scored, plan.scored)
+    fill(tables.results.conceded, plan.conceded)
     periods, splits = len(plan.period_starts) - 1, len(plan.split.starts) > 0
     if elaborate is not None and splits:
         undo_split(plan, tables)
@@ -40,69 +40,82 @@ def play_table_stage(
                 balance_grounds(plan, tables)
         _play(plan, grid, sampler, tables, period, after_split)
     _rank(plan, sampler.random, tables)
-    _put_in_order(plan, tables.ranking.place, tables.order)
+    if elaborate is not None or plan.has_known_places:
+        _put_in_order(plan, tables.ranking.place, tables.order)
 
 
 def _play(
     plan: TablePlan, grid: Bytes, sampler: Sampler, tables: Tables, period: int, after_split: bool
 ) -> None:
     """A guessed ground is picked in each lane. Tie-breaks on away records still go by the guess."""
-    shift, gained, scores = sampler.shift, tables.gained, tables.results.scores
+    shift, (decks, _, scorelines), recent = sampler.shift, sampler.hand, tables.recent
     section, meetings, penalty = tables.section, tables.meetings, tables.home_penalty
-    win = np.int32(plan.points_for.win << _POINTS_SHIFT)
-    draw = np.int32(plan.points_for.draw << _POINTS_SHIFT)
+    scores, points = tables.results.scores, tables.results.points
+    win, draw = np.uint8(plan.points_for.win), np.uint8(plan.points_for.draw)
     for match in range(plan.period_starts[period], plan.period_starts[period + 1]):
         home, away, coordinates = plan.home[match], plan.away[match], plan.coordinates[match]
         turn = np.int16(plan.split.turn[match])
         if after_split and not ever_meet(section, meetings, home, away, turn):
             continue
-        refill(sampler.random)
+        bits = block_bits(sampler.random)
         if plan.ground_guessed[match]:
             usual, other = plan.home_chance[match], plan.other_coordinates[match]
-            for lane in range(len(sampler.cells)):
-                difference, bits = np.int32(shift[home, lane] - shift[away, lane]), sampler.random.bits[lane]
-                as_guessed = spare_byte(bits) < np.int16(usual - penalty[home, lane] + penalty[away, lane])
+            refill(sampler.random)
+            for lane in range(len(decks)):
+                difference = np.int16(shift[home, lane] - shift[away, lane])
+                chance = np.int16(usual - penalty[home, lane] + penalty[away, lane])
                 has_return = after_split & (meetings[home, lane] > np.int16(turn + 1))
-                sampler.cells[lane] = cell(
-                    coordinates if as_guessed | has_return else other, difference, bits
-                )
+                here, there = deck(coordinates, difference, bits, lane), deck(other, difference, bits, lane)
+                decks[lane] = here if has_return | (np.int16(sampler.random.bytes[lane]) < chance) else there
         else:
-            for lane in range(len(sampler.cells)):
-                difference = np.int32(shift[home, lane] - shift[away, lane])
-                sampler.cells[lane] = cell(coordinates, difference, sampler.random.bits[lane])
-        look_up(grid, sampler.cells, sampler.scorelines)
-        for lane in range(len(sampler.cells)):
-            scoreline = np.uint16(sampler.scorelines[lane])
+            for lane in range(len(decks)):
+                decks[lane] = deck(coordinates, np.int16(shift[home, lane] - shift[away, lane]), bits, lane)
+        deal(grid, bits, sampler.hand)
+        for lane in range(len(decks)):
+            scoreline = np.uint16(scorelines[lane])
             scores[match, lane] = ((scoreline >> GOAL_BITS) << SCORE_BITS) | (scoreline & GOAL_MASK)
-        if after_split:
-            for lane in range(len(sampler.cells)):
+        if after_split:  # a match that is not played counts as a goalless draw whose points are taken back
+            for lane in range(len(decks)):
                 meet = (section[home, lane] == section[away, lane]) & (meetings[home, lane] > turn)
-                scores[match, lane] = scores[match, lane] if meet else UNPLAYED
-        for lane in range(len(sampler.cells)):
-            score = np.int32(scores[match, lane])
-            first, second = np.int32(score >> SCORE_BITS), np.int32(score & SCORE_MASK)
-            gained[home, lane] += _gain(first, second, win, draw) if score != UNPLAYED else 0
-            gained[away, lane] += _gain(second, first, win, draw) if score != UNPLAYED else 0
+                scores[match, lane] |= UNPLAYED * (not meet)
+                scorelines[lane] *= meet
+                points[home, lane] -= draw * (not meet)
+                points[away, lane] -= draw * (not meet)
+        for lane in range(len(decks)):
+            first, second = np.uint8(scorelines[lane] >> GOAL_BITS), np.uint8(scorelines[lane] & GOAL_MASK)
+            recent[home, _POINTS, lane] += _points(first, second, win, draw)
+            recent[away, _POINTS, lane] += _points(second, first, win, draw)
+            recent[home, _SCORED, lane] += first
+            recent[away, _SCORED, lane] += second
+            recent[home, _CONCEDED, lane] += second
+            recent[away, _CONCEDED, lane] += first
+        for team in (home, away):
+            tables.recent_matches[team] += 1
+            if tables.recent_matches[team] == _MOST_RECENT:
+                _add_recent(tables, team)
 
 
-def _gain(scored: np.int32, conceded: np.int32, win: np.int32, draw: np.int32) -> np.int32:
-    points = np.int32(win if scored > conceded else draw if scored == conceded else np.int32(0))
-    return np.int32(points | scored << _SCORED_SHIFT | conceded)
+def _points(scored: np.uint8, conceded: np.uint8, win: np.uint8, draw: np.uint8) -> np.uint8:
+    return np.uint8(win if scored > conceded else draw if scored == conceded else np.uint8(0))
+
+
+def _add_recent(tables: Tables, team: np.int32) -> None:
+    results, recent = tables.results, tables.recent
+    tables.recent_matches[team] = 0
+    for figure, totals in enumerate((results.points, results.scored, results.conceded)):
+        for lane in range(totals.shape[1]):
+            totals[team, lane] += recent[team, figure, lane]
+            recent[team, figure, lane] = 0
 
 
 def _rank(plan: TablePlan, random: Random, tables: Tables) -> None:
-    results, ranking, lost = tables.results, tables.ranking, tables.lost_at_split
+    results, ranking = tables.results, tables.ranking
     for team in range(len(plan.group)):
-        points, scored, conceded = plan.points[team], plan.scored[team], plan.conceded[team]
-        for lane in range(tables.gained.shape[1]):
-            gained = tables.gained[team, lane]
-            results.points[team, lane] = points + (gained >> _POINTS_SHIFT) - lost[team, lane]
-            results.scored[team, lane] = scored + (gained >> _SCORED_SHIFT & _GOALS_MASK)
-            results.conceded[team, lane] = conceded + (gained & _GOALS_MASK)
-        so_far = plan.ranking_points[team]
-        for lane in range(tables.gained.shape[1]):
-            gained = (tables.gained[team, lane] >> _POINTS_SHIFT) - lost[team, lane]
-            tables.ranking_points[team, lane] = so_far + gained + SECTION_GAP * tables.section[team, lane]
+        _add_recent(tables, np.int32(team))
+        offset = plan.ranking_points[team] - plan.points[team]
+        for lane in range(results.points.shape[1]):
+            section = SECTION_GAP * tables.section[team, lane]
+            tables.ranking_points[team, lane] = results.points[team, lane] + offset + section
     rank(ranking, results, plan.group, tables.ranking_points, plan.tiebreaks, plan.reapply)
     draw_lots(random, plan.strength_order, plan.group, ranking.values)
     separate(ranking, ranking.values)
@@ -125,7 +138,7 @@ def draw_lots(random: Random, strength_order: Ints, group: Ints, lots: Shorts) -
 
 def separate_equal_lots(ranking: Ranking) -> None:
     """Once in 65,536 times the lots are equal too, and the order of the teams decides."""
-    if any_level(ranking.level):
+    if ranking.pair_count[0]:
         for team in range(len(ranking.values)):
             for lane in range(ranking.values.shape[1]):
                 ranking.values[team, lane] = team
@@ -136,8 +149,9 @@ def _put_in_order(plan: TablePlan, place: Shorts, order: Shorts) -> None:
     """List the teams by place, and move those whose place is already known to it."""
     for team in range(len(place)):
         top = plan.group[team] * plan.group_size
-        for lane in range(place.shape[1]):
-            order[np.uint32(top + place[team, lane]), lane] = team
+        in_group = order[top:].flat
+        for lane in range(LANES):
+            in_group[place[team, lane] * LANES + lane] = team
     for team in range(len(place)):
         top, known = plan.group[team] * plan.group_size, plan.known_places[team]
         if known != NONE:

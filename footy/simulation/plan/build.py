@@ -28,9 +28,7 @@ def make_plan(
     plan = Plan(
         table=table,
         bracket=bracket,
-        grid=goals.lookup_tables(
-            table.coordinates, table.other_coordinates, bracket.ties.matchups[:, :SHOOT_OUT]
-        ),
+        grid=goals.decks(table.coordinates, table.other_coordinates, bracket.ties.matchups[:, :SHOOT_OUT]),
         watched=as_fixtures((round_, part, match.home, match.away) for round_, part, match in watched),
         lowest_points=_lowest_points(table.points, state),
         seed=np.random.SeedSequence(seed % 2**128).generate_state(1, np.uint64)[0],

@@ -11,6 +11,7 @@ from footy.errors import CannotForecast
 from footy.probability.goals import scorelines
 from footy.simulation.kernel import grid
 from footy.simulation.kernel.arrays import Bytes, Ints
+from footy.simulation.kernel.random_numbers import as_deck
 from footy.simulation.state.matches import Match
 
 _PAIRS_A_ROW = grid.COLUMNS // 2
@@ -46,8 +47,8 @@ class ExpectedGoals:
                 found[index] = self._suppose(match, match.supposed)
         return found
 
-    def lookup_tables(self, *used: Ints) -> Bytes:
-        """The grid as far as the `used` coordinates reach, and after it the tables of supposed results."""
+    def decks(self, *used: Ints) -> Bytes:
+        """The grid as far as the `used` coordinates reach, and after it the decks of supposed results."""
         if not self._supposed:
             return grid.covering(*used)
         rows = np.zeros((len(self._supposed) // _PAIRS_A_ROW + 1, grid.COLUMNS, grid.QUANTILES), np.uint8)
@@ -55,7 +56,7 @@ class ExpectedGoals:
             row, column = divmod(number, _PAIRS_A_ROW)
             # A tie reads the mirrored column when its sides are named the other way round.
             rows[row, column], rows[row, -1 - column] = _quantiles(chances), _quantiles(chances.T)
-        return np.concatenate([self._whole_grid, rows.ravel()])
+        return np.concatenate([self._whole_grid, as_deck(rows).ravel()])
 
     @cached_property
     def _whole_grid(self) -> Bytes:
@@ -63,18 +64,18 @@ class ExpectedGoals:
         return grid.covering(grid.coordinates(goals, moves=False))
 
     def _suppose(self, match: Match, result: int) -> int:
-        """The coordinates of a table that holds only the scores with that result."""
+        """The coordinates of a deck that holds only the scores with that result."""
         goals = self._priced.get(match.match_id, self.by_ground[match.ground, match.home, match.away])
         chances = scorelines(*np.maximum(goals, _LEAST_GOALS))
         chances *= np.sign(np.subtract(*np.indices(chances.shape))) == result
         row, column = divmod(len(self._supposed), _PAIRS_A_ROW)
         self._supposed.append(chances / chances.sum())
-        row += len(self._whole_grid) // (grid.COLUMNS * grid.QUANTILES)
+        row += len(self._whole_grid) // (grid.COLUMNS * grid.DECK)
         return row * grid.FINE | column * grid.FINE << grid.SUPREMACY_SHIFT
 
 
 def _quantiles(chances: Floats) -> np.ndarray:
-    """A lookup table of scorelines, from the chance of each."""
+    """Scorelines, each as often as its chance says."""
     scores = np.searchsorted(chances.cumsum(), (np.arange(grid.QUANTILES) + 0.5) / grid.QUANTILES)
     home, away = np.unravel_index(scores, chances.shape)
     return home << grid.GOAL_BITS | away

@@ -9,7 +9,7 @@ import numpy as np
 from footy.competitions.formats import Tiebreak
 from footy.core.outlook import Floats, Outlook
 from footy.simulation.kernel import grid, ranking
-from footy.simulation.kernel.layout import ONE_MATCH, SplitPlan, TablePlan
+from footy.simulation.kernel.layout import NONE, ONE_MATCH, SplitPlan, TablePlan
 from footy.simulation.plan.expected_goals import ExpectedGoals
 from footy.simulation.state.edition import EditionState
 from footy.simulation.state.grounds import home_surplus
@@ -58,6 +58,7 @@ def plan_table(
         reapply=ranking.REAPPLY_CODES[rules.reapply_head_to_head],
         strength_order=by_strength.astype(np.int32),
         known_places=state.known_places,
+        has_known_places=bool((state.known_places != NONE).any()),
         groups=rules.groups,
         group_size=rules.group_size,
     )

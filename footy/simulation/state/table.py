@@ -100,12 +100,12 @@ class RealTable:
     @cached_property
     def best(self) -> Ints:
         """The highest of the places that a team shares with those that no tie-break separates it from."""
-        ranked = ranking.new_ranking(len(self.group), 1)
         names = self.rules.tiebreaks if self.rules else DEFAULT_TIEBREAKS
+        ranked = ranking.new_ranking(len(self.group), 1, len(names))
         tiebreaks = ranking.encode_tiebreaks(names, self.points_for)
         reapply = ranking.REAPPLY_CODES[self.rules.reapply_head_to_head if self.rules else "never"]
         ranking.rank(ranked, self._results, self.group, _one_lane(self.ranking_points), tiebreaks, reapply)
-        return ranked.place.ravel().astype(np.int32)
+        return ranked.place.ravel().astype(np.int32) % ranking.LEVEL
 
     @cached_property
     def worst(self) -> Ints:
