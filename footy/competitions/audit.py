@@ -15,6 +15,7 @@ from footy.competitions.formats import Format
 from footy.competitions.round_robin import is_plain_round_robin
 from footy.core import seasons
 from footy.core.evidence import Evidence, HeldMatch
+from footy.core.remembering import remembered
 from footy.core.stages import TABLE_STAGES
 from footy.core.words import count
 from footy.errors import CannotForecast
@@ -81,6 +82,7 @@ class Audit:
         return " ".join(one.text for one in self.findings if one.withholds in withheld) or None
 
 
+@remembered
 def audit(evidence: Evidence) -> Audit:
     """It needs no history, and so is the same for a table as for a forecast."""
     if evidence.competition.kind == "collection":

@@ -85,7 +85,7 @@ class Coverage:
     estimated: frozenset[int] = frozenset()  # match ids: results dated by when footy first saw them
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class World:
     """The matches from which a tournament's teams are rated on one scale.
 
@@ -103,7 +103,7 @@ class World:
         return replace(self, matches=self.matches[self.matches["date"] < pd.Timestamp(day)])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evidence:
     """
     history: one row per match of every loaded competition that shares this one's teams (a country's

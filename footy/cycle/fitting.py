@@ -9,8 +9,9 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from footy.competitions.audit import audit
-from footy.core.evidence import Evidence
+from footy.core.evidence import Evidence, World
 from footy.core.outlook import MATCH_FORECAST_COLUMNS
+from footy.core.remembering import remembered
 from footy.core.stages import TABLE_STAGES
 from footy.cycle.scenario import NOTHING, Scenario
 from footy.errors import CannotForecast, FootyError
@@ -69,18 +70,12 @@ def forecast_matches(evidence: Evidence, model: ModelChoice, match_ids: Collecti
     return forecasts.loc[forecasts["match_id"].isin(wanted["match_id"]), MATCH_FORECAST_COLUMNS]
 
 
+@remembered
 def _is_informed(evidence: Evidence) -> pd.Series:
     """By match: whether its day began with a result of either side or, in a tournament, with any odds."""
-    matches, known = (
-        evidence.matches,
-        [evidence.history, *([evidence.world.matches] if evidence.world else [])],
-    )
-    firsts = (
-        rows["date"].where(rows["finished"]).groupby(rows[side]).min()
-        for rows in known
-        for side in ("home", "away")
-    )
-    first_played = pd.concat(firsts).groupby(level=0).min()
+    matches, first_played = evidence.matches, _first_results(evidence.history)
+    if evidence.world:
+        first_played = pd.concat([first_played, _first_results_in(evidence.world)]).groupby(level=0).min()
     informed = pd.Series(False, index=matches.index)
     for side in ("home", "away"):
         informed |= matches["date"] > first_played.reindex(matches[side]).to_numpy()
@@ -88,6 +83,17 @@ def _is_informed(evidence: Evidence) -> pd.Series:
     if evidence.competition.kind == "tournament" and len(odds):
         informed |= matches["date"] > odds.min().tz_convert(evidence.edition.timezone).tz_localize(None)
     return informed
+
+
+def _first_results(matches: pd.DataFrame) -> pd.Series:
+    """The date of each team's."""
+    dates = matches["date"].where(matches["finished"])
+    return pd.concat(dates.groupby(matches[side]).min() for side in ("home", "away")).groupby(level=0).min()
+
+
+@remembered
+def _first_results_in(world: World) -> pd.Series:
+    return _first_results(world.matches)
 
 
 def _refuse(reason: str | None) -> None:

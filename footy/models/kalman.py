@@ -40,13 +40,13 @@ def update(
     for index in range(len(terms)):
         variance += weights[index] * shared[terms[index]]
     variance += outlier_noise * surprise**2 * noise / variance
+    precision = 1 / variance
     for row in range(size):
-        gain = shared[row] / variance
+        gain = shared[row] * precision
         if gain != 0:  # zero for a term that no match has linked to these
             mean[row] += gain * surprise
-            row_covariance = covariance[row]
             for column in range(row + 1):
-                row_covariance[column] -= gain * shared[column]
+                covariance[row, column] -= gain * shared[column]
     return surprise, variance
 
 

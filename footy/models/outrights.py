@@ -60,7 +60,8 @@ def latest_books(
 
     A price goes stale in a few days, or at any time in `results_at`. Other editions' teams are ignored.
     """
-    rows = evidence.outrights
+    if (rows := evidence.outrights).empty:
+        return None
     rows = _with_days_ended(evidence, rows[(rows["market"] == market) & rows["team"].isin(evidence.teams)])
     for limit in filter(None, [before, evidence.cut_off and evidence.midnight(evidence.cut_off)]):
         rows = rows[rows["taken_at"] < limit]
@@ -116,10 +117,10 @@ def as_when_taken(evidence: Evidence, taken_at: pd.Timestamp) -> Evidence:
     return replace(replace(known, history=history).as_of(known.today), today=day)
 
 
-def match_ends(evidence: Evidence, matches: pd.DataFrame) -> pd.Series:
+def match_ends(evidence: Evidence, matches: pd.DataFrame, zone: str | None = None) -> pd.Series:
     """When each was over: within the match's own day, so that only later days' forecasts know of it."""
     local = matches["date"].dt.tz_localize(
-        evidence.edition.timezone, ambiguous=True, nonexistent="shift_forward"
+        zone or evidence.edition.timezone, ambiguous=True, nonexistent="shift_forward"
     )
     day_start = local.dt.tz_convert("UTC")
     day_end = day_start + _ALMOST_A_DAY

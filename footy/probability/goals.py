@@ -43,15 +43,16 @@ def expected_goals(chances: ArrayLike) -> Floats:
     chances = np.asarray(chances, dtype=float)
     home, draw, away = np.maximum(chances.reshape(-1, 3), _LEAST_CHANCE).T
     wanted = np.log([home / away, draw / (home + away)])
-    log_total, supremacy = np.full(len(home), _FIRST_LOG_TOTAL), _FIRST_SUPREMACY_BY_LOG_ODDS * wanted[0]
-    pending = np.arange(len(home))
+    log_total = np.where(np.isfinite(wanted).all(axis=0), _FIRST_LOG_TOTAL, np.nan)
+    supremacy = _FIRST_SUPREMACY_BY_LOG_ODDS * wanted[0]
+    pending = np.flatnonzero(np.isfinite(log_total))
     for _ in range(_NEWTON_STEPS):
+        if not len(pending):
+            break
         steps = _newton_step(log_total[pending], supremacy[pending], wanted[:, pending])
         log_total[pending] += steps[0]
         supremacy[pending] += steps[1]
         pending = pending[np.abs(steps).max(axis=0) > _TOLERANCE]
-        if not len(pending):
-            break
     return np.stack(_split_total(log_total, supremacy), axis=-1).reshape(*chances.shape[:-1], 2)
 
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from footy.competitions import Format
 from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence
 from footy.core.outlook import MATCH_FORECAST_COLUMNS, Floats
+from footy.core.remembering import remembered
 from footy.core.seasons import first_year
 from footy.core.stages import TABLE_STAGES
 from footy.errors import CannotForecast
@@ -24,6 +25,7 @@ Ints = NDArray[np.int64]
 # For a win, a draw and a loss. Strength is measured in these, whatever a league's own table gives.
 POINTS = (3.0, 1.0, 0.0)
 _FIGURES = RESULT_COLUMNS + ODDS_COLUMNS
+_Key = tuple[str, str]  # season, competition
 
 
 @dataclass(frozen=True)
@@ -142,32 +144,27 @@ def read_current_seasons(evidence: Evidence, lookback: Lookback) -> LeagueSeason
 
 def read_seasons(evidence: Evidence, season: str, lookback: Lookback) -> LeagueSeasons:
     """The current division starts with `evidence.teams`, in their order, if it is the evidence's edition."""
-    history, competition = evidence.history, evidence.competition
-    own = (history["competition"] == competition.slug).to_numpy()
-    codes, labels = pd.factorize(history["season"])
-    age = first_year(season) - np.array([first_year(label) for label in labels], dtype=int)[codes]
-    # Of two seasons that begin in one year, the first counts as a year older.
-    order = np.array([(label < season) - (label > season) for label in labels], dtype=int)[codes]
-    age = np.where(own & (age == 0), order, age)
-    neighbour = ~own & (np.abs(history["tier"].to_numpy(dtype=int) - competition.tier) == 1)
-
-    entrants = evidence.teams if season == evidence.season else ()
-    current = _Rows(history[own & (age == 0)]).division(competition.slug, season, competition.tier, entrants)
-    past = history[(age > 0) & ((own & (age <= lookback.own)) | (neighbour & (age <= lookback.neighbours)))]
+    rows, slug, tier = _nearby_rows(evidence), evidence.competition.slug, evidence.competition.tier
+    current = rows.division(slug, season, evidence.teams if season == evidence.season else (), tier)
     # A late match of an earlier season must not inform a match that was played before it.
     opening_day = current.day.min(initial=day_number(dt.date.max))
-    past = past[past["finished"].to_numpy(dtype=bool) & (day_numbers(past) < opening_day)]
-    return LeagueSeasons(current, read_divisions(past))
+
+    def is_in_reach(label: str, competition: str) -> bool:
+        age = first_year(season) - first_year(label)
+        if competition != slug:
+            return 0 < age <= lookback.neighbours
+        return (
+            0 < (age or label < season) <= lookback.own
+        )  # of two that begin in one year, the first is older
+
+    earlier = (rows.played_before(key, opening_day) for key in rows.seasons if is_in_reach(*key))
+    return LeagueSeasons(current, list(filter(None, earlier)))
 
 
 def read_divisions(history: pd.DataFrame) -> list[Division]:
     """Every season of every division, oldest first."""
     rows = _Rows(history)
-    groups = rows.frame.groupby(["season", "competition", "tier"]).indices
-    return [
-        rows.division(competition, season, int(tier), (), positions)
-        for (season, competition, tier), positions in sorted(groups.items())
-    ]
+    return [rows.division(competition, season) for season, competition in rows.seasons]
 
 
 def with_earlier_seasons(divisions: Sequence[Division]) -> list[LeagueSeasons]:
@@ -230,35 +227,53 @@ class _Rows:
     """Dated rows of a history, taken out of pandas once and then cut into divisions."""
 
     def __init__(self, history: pd.DataFrame) -> None:
-        self.frame = frame = history[history["date"].notna()].sort_values("date", kind="stable")
+        frame = history[history["date"].notna()].sort_values("date", kind="stable")
+        self.seasons: dict[_Key, Ints] = dict(
+            sorted(frame.groupby(["season", "competition"]).indices.items())
+        )
         self._match_id, self._day = frame["match_id"].to_numpy(dtype=np.int64), day_numbers(frame)
         self._sides = np.array([frame["home"].to_numpy(dtype=object), frame["away"].to_numpy(dtype=object)])
-        self._ground = frame["ground"].to_numpy(dtype=float)
+        self._tier, self._ground = frame["tier"].to_numpy(dtype=int), frame["ground"].to_numpy(dtype=float)
         self._in_table = frame["stage"].isin(TABLE_STAGES).to_numpy()
-        finished = frame["finished"].to_numpy(dtype=bool)
-        self._figures = np.where(finished, frame[_FIGURES].to_numpy(dtype=float).T, np.nan)
+        self._finished = frame["finished"].to_numpy(dtype=bool)
+        self._figures = np.where(self._finished, frame[_FIGURES].to_numpy(dtype=float).T, np.nan)
+        self._played: dict[tuple[_Key, int], Division] = {}
 
     def division(
-        self,
-        competition: str,
-        season: str,
-        tier: int,
-        entrants: Sequence[str],
-        rows: Ints | slice = slice(None),
+        self, competition: str, season: str, entrants: Sequence[str] = (), tier: int | None = None
     ) -> Division:
+        rows = self.seasons.get((season, competition), np.empty(0, dtype=np.int64))
+        return self._cut((season, competition), rows, entrants, tier)
+
+    def played_before(self, key: _Key, day: int) -> Division | None:
+        rows = self.seasons[key]
+        rows = rows[self._finished[rows] & (self._day[rows] < day)]
+        if len(rows) and (key, len(rows)) not in self._played:
+            self._played[key, len(rows)] = self._cut(key, rows)
+        return self._played.get((key, len(rows)))
+
+    def _cut(self, key: _Key, rows: Ints, entrants: Sequence[str] = (), tier: int | None = None) -> Division:
         names = np.concatenate([np.array(entrants, dtype=object), self._sides[:, rows].ravel()])
         codes, teams = pd.factorize(names)
         home, away = codes[len(entrants) :].reshape(2, -1)
         return Division(
-            competition=competition,
-            season=season,
-            tier=tier,
+            competition=key[1],
+            season=key[0],
+            tier=int(self._tier[rows[0]]) if tier is None else tier,
             teams=tuple(teams),
-            match_id=self._match_id[rows].copy(),
+            match_id=self._match_id[rows],
             day=self._day[rows],
             home=home,
             away=away,
-            ground=self._ground[rows].copy(),
+            ground=self._ground[rows],
             in_table=self._in_table[rows],
             figures=dict(zip(_FIGURES, self._figures[:, rows], strict=True)),
         )
+
+
+@remembered
+def _nearby_rows(evidence: Evidence) -> _Rows:
+    """Of the competition, and of the divisions just above and below it."""
+    history, competition = evidence.history, evidence.competition
+    is_beside = np.abs(history["tier"].to_numpy(dtype=int) - competition.tier) == 1
+    return _Rows(history[is_beside | (history["competition"] == competition.slug)])

@@ -10,12 +10,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence
+from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence, World
 from footy.core.outlook import Outlook
+from footy.core.remembering import remembered
 from footy.models.tournament.odds_consistent import model
 from footy.models.tournament.odds_consistent.note import NO_ODDS
 
 _WITHHELD = ODDS_COLUMNS + [name for name in RESULT_COLUMNS if "shots" in name or "xg" in name]
+_BLANKS = dict.fromkeys(_WITHHELD, np.nan)
 
 
 def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
@@ -27,12 +29,17 @@ def outlook(evidence: Evidence) -> Outlook:
     return replace(ahead, note=ahead.note.replace(NO_ODDS, "Rated from results alone:"))
 
 
+@remembered
 def _results_alone(evidence: Evidence) -> Evidence:
-    blanks, world = dict.fromkeys(_WITHHELD, np.nan), evidence.world
     return replace(
         evidence,
-        history=evidence.history.assign(**blanks),
+        history=evidence.history.assign(**_BLANKS),
         prices=evidence.prices[:0],
         outrights=evidence.outrights[:0],
-        world=world and replace(world, matches=world.matches.assign(**blanks)),
+        world=evidence.world and _world_of_results(evidence.world),
     )
+
+
+@remembered
+def _world_of_results(world: World) -> World:
+    return replace(world, matches=world.matches.assign(**_BLANKS))

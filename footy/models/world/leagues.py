@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache, cached
 
-from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS
+from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS, World
 from footy.core.outlook import Floats
+from footy.core.remembering import remembered
 from footy.core.seasons import first_year
 from footy.models.league.divisions import Division, Ints, read_divisions, regulars
 from footy.models.league.odds_ratings.seasons import prepare, rate
@@ -55,8 +56,9 @@ class LeagueRatings:
         return np.diff(np.searchsorted(self.keys, [club * _DAYS + first, club * _DAYS + last]), axis=0)[0]
 
 
-def rate_leagues(matches: pd.DataFrame) -> LeagueRatings:
-    """`matches` are finished league matches, with their `country`."""
+@remembered
+def rate_leagues(world: World) -> LeagueRatings:
+    matches = world.matches[world.matches["finished"] & (world.matches["country"] != "")]
     numbers: defaultdict[tuple[str, str], int] = defaultdict(lambda: len(numbers))
     keys, figures = [np.array([-_DAYS])], [np.full((1, 3), np.nan)]
     for country, rows in matches.groupby("country"):
@@ -71,7 +73,7 @@ def rate_leagues(matches: pd.DataFrame) -> LeagueRatings:
     return LeagueRatings(clubs, key, np.where(enough[:, None], figure, np.nan))
 
 
-# One cycle asks several times, and most countries have no new match.
+# From one day or cycle to the next, most countries have no new match.
 @cached(
     LRUCache(maxsize=64),
     key=lambda matches: int(pd.util.hash_pandas_object(matches[_READ], index=False).sum()),

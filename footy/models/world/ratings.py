@@ -181,7 +181,7 @@ class Ratings:
 
 
 @cached(
-    LRUCache(maxsize=4), key=lambda scale, observations: _digest(scale, observations), condition=Condition()
+    LRUCache(maxsize=12), key=lambda scale, observations: _digest(scale, observations), condition=Condition()
 )
 def rate_from_the_start(scale: Scale, observations: Observations) -> Ratings:
     """Answers are kept and shared, since a replay asks for the same years many times: change only a copy."""
@@ -191,8 +191,10 @@ def rate_from_the_start(scale: Scale, observations: Observations) -> Ratings:
 
 
 def _digest(scale: Scale, observations: Observations) -> tuple:
-    arrays = b"".join(array.tobytes() for array in (scale.newcomers, *observations))
-    return scale.settings, len(scale.teams), hashlib.blake2b(arrays).digest()
+    digest = hashlib.sha256()
+    for array in (scale.newcomers, *observations):
+        digest.update(np.ascontiguousarray(array).data)
+    return scale.settings, len(scale.teams), digest.digest()
 
 
 def _prior(scale: Scale, dynamics: Dynamics) -> Floats:

@@ -125,7 +125,7 @@ def read_scale(
         settings = {"men": MEN, "women": WOMEN}[world.teams] if world else TOURNAMENTS
         return Scale(settings, teams, pd.Index([]), unused, np.r_[False, False, new], None, no_club)
 
-    leagues = rate_leagues(world.matches[world.matches["finished"] & (world.matches["country"] != "")])
+    leagues = rate_leagues(world)
     by_league = {team: country for country, team in leagues.clubs}
     # A club of no known country is a country of its own.
     names = [world.countries.get(team) or by_league.get(team) or team for team in teams]

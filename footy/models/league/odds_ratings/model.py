@@ -18,7 +18,7 @@ from footy.models.league.divisions import (
     read_current_seasons,
 )
 from footy.models.league.odds_ratings.collapse import allowing_for_collapse
-from footy.models.league.odds_ratings.seasons import Ratings, goals_from, prepare, rate
+from footy.models.league.odds_ratings.seasons import Ratings, goals_from, rate_current
 from footy.models.league.odds_ratings.settings import TUNED, Settings
 from footy.models.league.odds_ratings.signals import TYPICAL_PACE
 from footy.models.league.odds_ratings.tracking import LEAGUE
@@ -76,8 +76,7 @@ def rate_league(evidence: Evidence, league: LeagueSeasons) -> Ratings:
         edition = evidence.competition.edition(division.season)
         return replace(edition, deductions=tuple(d for d in edition.deductions if evidence.knows_of(d.date)))
 
-    *_, ratings = rate(prepare([*league.earlier, league.current], rules), TUNED)
-    return ratings
+    return rate_current(league, rules)
 
 
 def _current_odds(evidence: Evidence) -> pd.DataFrame:

@@ -10,13 +10,15 @@ from cachetools import LRUCache, cached
 
 from footy.competitions import Edition
 from footy.core.outlook import Floats
-from footy.models.league.divisions import Division, Ints, origins, with_earlier_seasons
+from footy.models.league.divisions import Division, Ints, LeagueSeasons, origins, with_earlier_seasons
 from footy.models.league.odds_ratings import stakes, summer, tracking
-from footy.models.league.odds_ratings.settings import Reading, Settings
+from footy.models.league.odds_ratings.settings import TUNED, Reading, Settings
 from footy.models.league.odds_ratings.signals import Signals, read_signals
 
 _LEAST_PACE, _MOST_PACE = 1.4, 3.6
 _MOST_SUPREMACY_SHARE = 0.75  # of pace, so that the weaker side can always score
+
+Rules = Callable[[Division], Edition | None]  # its zones and deductions, where they are known
 
 
 @dataclass(frozen=True)
@@ -42,25 +44,30 @@ class Ratings:
     match_goals: Floats  # [match, 2], expected before each
 
 
-def prepare(
-    divisions: Sequence[Division], rules: Callable[[Division], Edition | None] | None
-) -> list[PreparedDivision]:
-    """`divisions` are those of one pool, oldest first. `rules` gives a division's zones and deductions, where
-    they are known. With no `rules` at all, stakes are left out, which is quicker.
-    """
-    prepared = []
-    for league in with_earlier_seasons(divisions):
-        division = league.current
-        if rules:
-            signals, run_in = _read(division, rules(division), stakes.usual_meetings(league.own_earlier))
-        else:
-            signals, run_in = read_signals(division.figures, division.ground), None
-        prepared.append(PreparedDivision(division, signals, origins(league), run_in))
-    return prepared
+def prepare(divisions: Sequence[Division], rules: Rules | None) -> list[PreparedDivision]:
+    """`divisions` are those of one pool, oldest first. With no `rules`, stakes are left out, for speed."""
+    return [_prepare(league, rules) for league in with_earlier_seasons(divisions)]
 
 
 def rate(seasons: Sequence[PreparedDivision], settings: Settings) -> Iterator[Ratings]:
-    ended: list[summer.SeasonEnd] = []
+    return _rate(seasons, settings, [])
+
+
+def rate_current(league: LeagueSeasons, rules: Rules) -> Ratings:
+    [ratings] = _rate([_prepare(league, rules)], TUNED, [*_ends(league.earlier, rules)])
+    return ratings
+
+
+def _prepare(league: LeagueSeasons, rules: Rules | None) -> PreparedDivision:
+    division = league.current
+    run_in = _run_in(division, rules(division), stakes.usual_meetings(league.own_earlier)) if rules else None
+    return PreparedDivision(division, _signals(division), origins(league), run_in)
+
+
+def _rate(
+    seasons: Sequence[PreparedDivision], settings: Settings, ended: list[summer.SeasonEnd]
+) -> Iterator[Ratings]:
+    """Adds each season to those that have `ended`."""
     for season in seasons:
         division = season.division
         earlier = [past for past in ended if division.follows(past.division)]
@@ -73,6 +80,18 @@ def rate(seasons: Sequence[PreparedDivision], settings: Settings) -> Iterator[Ra
             )
 
 
+# Each forecast of a season, on any day, starts from the same finished ones.
+@cached(
+    LRUCache(maxsize=8),
+    key=lambda divisions, rules: tuple((division.digest, repr(rules(division))) for division in divisions),
+    lock=Lock(),
+)
+def _ends(divisions: Sequence[Division], rules: Rules) -> list[summer.SeasonEnd]:
+    ended: list[summer.SeasonEnd] = []
+    list(_rate(prepare(divisions, rules), TUNED, ended))
+    return ended
+
+
 def goals_from(supremacy: Floats, even_pace: Floats, reading: Reading) -> Floats:
     """[..., 2] expected goals. `even_pace` is the pace that the match would have between equal sides."""
     pace = np.clip(even_pace + _mismatch_pace(supremacy, reading), _LEAST_PACE, _MOST_PACE)
@@ -80,12 +99,16 @@ def goals_from(supremacy: Floats, even_pace: Floats, reading: Reading) -> Floats
     return np.stack([pace + supremacy, pace - supremacy], axis=-1) ** 2 / 4
 
 
-# A replay reads the same finished seasons again for every day.
+# A backtest reads a finished season again for each of the seasons that follow it.
 @cached(LRUCache(maxsize=48), key=lambda division, *rest: (division.digest, repr(rest)), lock=Lock())
-def _read(
-    division: Division, edition: Edition | None, meetings: float
-) -> tuple[Signals, stakes.RunIn | None]:
-    return read_signals(division.figures, division.ground), stakes.read_run_in(division, edition, meetings)
+def _run_in(division: Division, edition: Edition | None, meetings: float) -> stakes.RunIn | None:
+    return stakes.read_run_in(division, edition, meetings)
+
+
+# And a cycle reads it for its own league, for those beside it and for the ratings of all clubs.
+@cached(LRUCache(maxsize=512), key=lambda division: division.digest, lock=Lock())
+def _signals(division: Division) -> Signals:
+    return read_signals(division.figures, division.ground)
 
 
 def _rate_season(season: PreparedDivision, start: summer.Start, settings: Settings) -> Ratings:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from footy.core.evidence import Evidence, World
 from footy.core.outlook import Floats
+from footy.core.remembering import remembered
 from footy.models.league.divisions import Ints
 from footy.models.outrights import match_ends
 from footy.models.tournament.odds import PRICES, last_prices, opening
@@ -23,6 +24,7 @@ from footy.models.world.scale import (
 )
 
 _MEMORY = pd.Timedelta(days=5 * 365)  # of other tournaments, where there is no `World`
+_TIME_ZONES_APART = pd.Timedelta(days=2)
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,7 @@ def read_timeline(evidence: Evidence, *, current_prices: bool) -> Timeline:
 
     Prices of coming matches that were taken after the opening are left out unless `current_prices`.
     """
-    matches, first_day = evidence.matches, evidence.matches["date"].min()
-    first_day = pd.Timestamp(evidence.today) if pd.isna(first_day) else first_day
-    world = evidence.world if evidence.world and (evidence.world.matches["date"] < first_day).any() else None
-    others = _other_matches(evidence, world, first_day)
-    scale = read_scale(world, others, evidence.teams, first_day)
-
+    matches, (scale, others, elsewhere) = evidence.matches, _read_others(evidence)
     ends, quoted = match_ends(evidence, matches).where(matches["finished"]), _quotes(evidence, current_prices)
     over = matches[ends.notna()]
     # A closing price that is a pre-tournament one is not counted twice.
@@ -68,10 +65,8 @@ def read_timeline(evidence: Evidence, *, current_prices: bool) -> Timeline:
     )
     closed = over[~is_quoted].dropna(subset=CLOSING)
     own_terms = pd.Index([*quoted["match_id"], *closed["match_id"]]).unique()
-    others_end = in_days(match_ends(evidence, others))
     observations = in_order(
-        priced(scale, others, others_end, others[CLOSING]),
-        played(scale, others, others_end),
+        *elsewhere,
         priced(scale, quoted, in_days(quoted["taken_at"]), quoted[PRICES], _own(scale, own_terms, quoted)),
         priced(scale, closed, in_days(ends[closed.index]), closed[CLOSING], _own(scale, own_terms, closed)),
         played(scale, over, in_days(ends.dropna()), _own(scale, own_terms, over)),
@@ -80,6 +75,21 @@ def read_timeline(evidence: Evidence, *, current_prices: bool) -> Timeline:
     if evidence.competition.kind == "collection":  # who will play in the rest of its year is not known
         centre = np.flatnonzero(~scale.newcomers[FIRST_TEAM : FIRST_TEAM + len(scale.teams)])
     return Timeline(scale, entrants, centre, own_terms, ends, observations, others)
+
+
+@remembered
+def _read_others(evidence: Evidence) -> tuple[Scale, pd.DataFrame, list[Observations]]:
+    """The scale, and the other competitions' matches with what they show."""
+    first_day = evidence.matches["date"].min()
+    first_day = pd.Timestamp(evidence.today) if pd.isna(first_day) else first_day
+    world = evidence.world if evidence.world and (evidence.world.matches["date"] < first_day).any() else None
+    others = _other_matches(evidence, world, first_day)
+    scale = read_scale(world, others, evidence.teams, first_day)
+    # Long before the edition its time zone cannot matter. In one zone, all editions can share the ratings.
+    ends = match_ends(evidence, others)
+    is_early = others["date"] < first_day - _TIME_ZONES_APART
+    days = in_days(ends.mask(is_early, match_ends(evidence, others, "UTC")))
+    return scale, others, [priced(scale, others, days, others[CLOSING]), played(scale, others, days)]
 
 
 def _own(scale: Scale, own_terms: pd.Index, matches: pd.DataFrame) -> Ints:
@@ -105,7 +115,9 @@ def _other_matches(evidence: Evidence, world: World | None, first_day: pd.Timest
     history, own = evidence.history, evidence.matches
     others = history[history["finished"] & ~history["match_id"].isin(own["match_id"])]
     if world:
-        others = pd.concat([others[others["date"] >= FIRST_DAY], rated_matches(world)], ignore_index=True)
+        rated = rated_matches(world)
+        others = others[(others["date"] >= FIRST_DAY) & ~others["match_id"].isin(rated["match_id"])]
+        others = pd.concat([others, rated], ignore_index=True)
     else:
         others = others[others["date"].between(first_day - _MEMORY, first_day, "left")]
     return others[counted_once(pd.concat([own, others]))[len(own) :]]
