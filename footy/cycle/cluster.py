@@ -9,7 +9,7 @@ from footy.core.settings import Settings
 from footy.errors import InputError
 
 _CONNECT_SECONDS = 10
-_THREADS = 3
+_THREADS = 4
 
 
 def spread_for(settings: Settings, here: Callable[..., Iterable[Any]] = map) -> Callable[..., Iterable[Any]]:
@@ -18,9 +18,15 @@ def spread_for(settings: Settings, here: Callable[..., Iterable[Any]] = map) -> 
 
 
 def map_in_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
-    """A `map` in which one job's Python runs beside the others' compiled code."""
-    with ThreadPoolExecutor(_THREADS) as pool:
-        yield from pool.map(work, jobs)
+    """A `map` in which one job's Python runs beside the others' compiled code. Each starts as it arrives."""
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        results = pool.map(work, jobs)
+    except BaseException:
+        pool.shutdown(cancel_futures=True)
+        raise
+    pool.shutdown(wait=False)
+    return results
 
 
 def _map_on_cluster(address: str, work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:

@@ -1,12 +1,14 @@
 """The forecast step: refit and resimulate each followed competition, where its inputs have changed."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice, tee
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.competitions import Competition
@@ -18,7 +20,7 @@ from footy.cycle.score import score
 from footy.cycle.tables import edition_inputs, update_tables
 from footy.models import BUILT_IN, FROM_RESULTS, load_model, model_names
 from footy.models.own.model import OwnModel, saved_models
-from footy.store.database.rows import EditionKey, loaded_time, stored_time
+from footy.store.database.rows import EditionKey, loaded_time, set_scope, stored_time
 from footy.store.queries.editions import StoredEdition, choose_season, stored_editions
 from footy.store.queries.evidence import load_evidence
 from footy.store.queries.world import last_day_needed
@@ -63,23 +65,36 @@ def forecast(
         editions, done = stored_editions(connection), work.work_done(connection)
         if gone := own_models.removed(done, saved):
             own_models.forget(connection, gone)
-        shared: dict[Hashable, Any] = {}
-        plans = [
-            plan
+        due = [
+            stale
             for competition in _chosen(workspace, connection, competitions, editions)
             for season in _seasons(workspace, connection, competition, editions, done)
-            for plan in _plan(workspace, connection, competition, season, editions, done, saved, shared)
+            if (stale := _due_now(workspace, connection, competition, season, editions, done, saved))
         ]
-    if not plans:
-        return []
-    from footy.cycle.fitting import run  # it loads the simulator, which a cycle with nothing to do can skip
+        if not due:
+            return []
+        from footy.cycle.fitting import (
+            run,  # it loads the simulator, which a cycle with nothing to do can skip
+        )
+
+        _load_code(workspace, due)
+        set_scope(connection, ((stale[0].competition, stale[0].season) for stale in due))
+        standing = forecasts.matches_forecast_in_scope(connection)
+        shared: dict[Hashable, Any] = {}
+        # The first jobs can run while the evidence of the rest is being read.
+        to_run, planned = tee(
+            plan
+            for stale in due
+            for plan in _plan(workspace, connection, stale, editions, done, saved, standing, shared)
+        )
+        first_tries = spread(run, (plan.job for plan in to_run if not plan.replays))
+        plans = list(planned)
 
     built_in = [plan for plan in plans if not plan.replays]
-    _load_code(built_in)
     known = {slug for slug, _, name in done if name in BUILT_IN}
     last_plans = {plan.stale.competition: plan for plan in built_in}
     redone, unsaved = [], []
-    for plan, made in _fitted(built_in, partial(spread, run), fit):
+    for plan, made in _fitted(built_in, first_tries, partial(spread, run), fit):
         unsaved.append((plan, made))
         slug = plan.stale.competition
         if slug not in known and plan is last_plans[slug] and plan is not built_in[-1]:
@@ -91,7 +106,8 @@ def forecast(
         _serve(workspace)
     for name in saved:
         own = [plan for plan in plans if plan.stale.work == name]
-        redone += _save(workspace, list(_fitted(own, own_models.run_own, fit)))
+        first_tries = own_models.run_own(plan.job for plan in own)
+        redone += _save(workspace, list(_fitted(own, first_tries, own_models.run_own, fit)))
     return redone
 
 
@@ -107,21 +123,21 @@ def next_forecasts(workspace: Workspace, connection: Connection) -> list[dt.date
     ]
 
 
-def _load_code(plans: list[_Plan]) -> None:
+def _load_code(workspace: Workspace, due: list[list[work.Work]]) -> None:
     """Before the jobs run in threads, which can deadlock if they import Numba or SciPy together."""
     import_module("footy.simulation.kernel.compiled")
-    for plan in plans:
-        load_model(plan.job.model, plan.job.evidence.competition)
+    for todo in chain.from_iterable(due):
+        if todo.work in BUILT_IN:
+            load_model(todo.work, workspace.catalogue.get(todo.competition))
 
 
 def _fitted(
-    plans: list[_Plan], run_all: Callable[..., Iterable["Done"]], fit: Fit
+    plans: list[_Plan], first_tries: Iterable["Done"], run_all: Callable[..., Iterable["Done"]], fit: Fit
 ) -> Iterator[tuple[_Plan, "Done"]]:
-    """A cluster gets all the first tries at once."""
-    first_tries = iter(run_all([plan.job for plan in plans]))
+    waiting = iter(first_tries)
 
     def tries(job: "ForecastJob") -> Callable[[], "Done"]:
-        queued = islice(first_tries, 1)
+        queued = islice(waiting, 1)
         return lambda: next(queued, None) or next(iter(run_all([job])))
 
     return ((plan, fit(plan.stale, tries(plan.job))) for plan in plans)
@@ -133,21 +149,22 @@ def _serve(workspace: Workspace) -> None:
 
 
 def _save(workspace: Workspace, outcomes: list[tuple[_Plan, "Done"]]) -> list[work.Work]:
-    from footy.store.record.projections import add_projections, withdraw_latest
+    from footy.store.record.projections import Projections, add_projections, withdraw_latest
 
     if not outcomes:
         return []
-    redone = []
+    redone, matches, projections, withdrawn = [], [], [], []
     with workspace.store.writing() as connection:
         now = workspace.now()  # a forecast is made when it is written, however long it took
+        backdated = forecasts.backdated_editions(connection, now)
         for (stale, _, replays), made in outcomes:
-            edition, model = (stale.competition, stale.season), stale.work
-            backdated = forecasts.is_backdated(connection, edition, now)
-            forecasts.add_match_forecasts(connection, model, made.matches, now, backdated=backdated)
+            edition = stale.competition, stale.season
+            if len(made.matches):
+                matches.append(made.matches.assign(model=stale.work, backdated=edition in backdated))
             if made.live:
-                add_projections(connection, edition, made.replays, made.live, now, backdated=backdated)
+                projections.append(Projections(edition, made.replays, made.live, edition in backdated))
             elif not made.failed:
-                withdraw_latest(connection, edition, model)
+                withdrawn.append(stale.key)
             if replays:
                 work.record(connection, [own_models.after(replays, made)])
             failures = stale.failures + (_QUICK_TRIES if made.hung else 1) if made.failed else 0
@@ -156,6 +173,10 @@ def _save(workspace: Workspace, outcomes: list[tuple[_Plan, "Done"]]) -> list[wo
                     problem=made.problem, failed=made.failed, failures=failures, done_at=stored_time(now)
                 )
             )
+        if matches:
+            forecasts.add_match_forecasts(connection, pd.concat(matches), now)
+        add_projections(connection, projections, now)
+        withdraw_latest(connection, withdrawn)
         work.record(connection, redone)
     return redone
 
@@ -233,7 +254,7 @@ def _outstanding(
             yield due, work.Work(*edition, model, version, until, failures=last.failures if last else 0)
 
 
-def _plan(
+def _due_now(
     workspace: Workspace,
     connection: Connection,
     competition: Competition,
@@ -241,25 +262,35 @@ def _plan(
     editions: list[StoredEdition],
     done: work.WorkDone,
     saved: dict[str, OwnModel],
+) -> list[work.Work]:
+    outstanding = _outstanding(workspace, connection, competition, season, editions, done, saved)
+    return [todo for due, todo in outstanding if due <= workspace.now()]
+
+
+def _plan(
+    workspace: Workspace,
+    connection: Connection,
+    stale: list[work.Work],
+    editions: list[StoredEdition],
+    done: work.WorkDone,
+    saved: dict[str, OwnModel],
+    standing: defaultdict[tuple[str, str, str], list[int]],
     shared: dict[Hashable, Any],
 ) -> Iterator[_Plan]:
-    outstanding = _outstanding(workspace, connection, competition, season, editions, done, saved)
-    if not (stale := [todo for due, todo in outstanding if due <= workspace.now()]):
-        return
-
+    """For the `stale` work of one edition."""
     from footy.cycle.fitting import ForecastJob, coming_matches, replay_days
 
+    competition, season = workspace.catalogue.get(stale[0].competition), stale[0].season
     today, edition = workspace.today(competition), (competition.slug, season)
     evidence = load_evidence(connection, competition, season, today, shared).in_play
     coming = coming_matches(evidence)
     soon = coming.loc[coming["date"].dt.date <= (stale[0].covered_until or today), "match_id"].tolist()
     played = evidence.matches[evidence.matches["finished"] & evidence.matches["date"].notna()]
-    standing = forecasts.standing_forecasts(connection, edition)
     default = _models(competition, edition, editions, done)[0]
     for todo in stale:
         model = todo.work
         own = own_models.replays(edition, saved[model], done) if model in saved else None
-        missed = ~played["match_id"].isin(standing.loc[standing["model"] == model, "match_id"])
+        missed = ~played["match_id"].isin(standing[*edition, model])
         if own and own.covered_until:
             missed |= played["date"].dt.date >= own.covered_until
         replays = []

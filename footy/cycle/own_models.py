@@ -78,6 +78,5 @@ def forget(connection: Connection, keys: list[tuple[str, str, str]]) -> None:
     """Their forecasts stay on record, but none stands as the latest, and their faults are over."""
     from footy.store.record.projections import withdraw_latest
 
-    for slug, season, name in keys:
-        withdraw_latest(connection, (slug, season), name)
-        work.forget(connection, [(slug, season, name), (slug, season, _REPLAYS + name)])
+    withdraw_latest(connection, keys)
+    work.forget(connection, [*keys, *((slug, season, _REPLAYS + name) for slug, season, name in keys)])

@@ -9,16 +9,16 @@ WITH judged AS (
     FROM offered AS o JOIN internal.matches AS m USING (match_id)
 )
 SELECT
-    j.* EXCLUDE is_to_come,
+    j.* EXCLUDE (is_to_come, backdated),
     (SELECT coalesce(max(revision), 0) + 1 FROM internal.match_forecasts) AS revision,
-    $model AS model,
     $load_id::INTEGER AS load_id,
     $now AS made_at,
     CASE WHEN is_to_come THEN 'live' ELSE 'replay' END AS kind
 FROM judged AS j
-WHERE NOT (is_to_come AND $backdated) AND NOT EXISTS (
+WHERE NOT (is_to_come AND backdated) AND NOT EXISTS (
     FROM internal.standing_forecasts AS f
-    WHERE f.model = $model AND f.match_id = j.match_id AND f.market = j.market
+    WHERE f.competition = j.competition AND f.season = j.season
+        AND f.model = j.model AND f.match_id = j.match_id AND f.market = j.market
         AND CASE
             WHEN (f.kind = 'live') = is_to_come THEN $load_id::INTEGER IS NULL AND abs(f.p_home - j.p_home) + abs(f.p_away - j.p_away)
                 + abs(coalesce(f.home_xg + f.away_xg, 0) - coalesce(j.home_xg + j.away_xg, 0)) < 1e-9

@@ -8,7 +8,7 @@ import pytest
 
 from footy.reports.season.view import select_season
 from footy.reports.snapshot import Snapshot
-from footy.store.record.projections import add_projections
+from footy.store.record.projections import Projections, add_projections
 from footy.store.workspace import Workspace
 from tests.dashboard import homes
 from tests.dashboard.homes import query
@@ -113,9 +113,8 @@ def test_a_days_live_forecast_outranks_a_later_replay_of_it(tmp_path):
     replay = select_season(Snapshot(home), "odd-league", as_of=dt.date(2025, 9, 1)).with_forecast().projection
     with home.store.writing() as connection:
         backdated, today = replace(replay, as_of=live.as_of), replace(live, as_of=dt.date(2025, 11, 23))
-        add_projections(
-            connection, ("odd-league", "2025-26"), [backdated], today, home.now(), backdated=False
-        )
+        made = Projections(("odd-league", "2025-26"), [backdated], today, backdated=False)
+        add_projections(connection, [made], home.now())
     home.store.publish()
     line = finished(site_of(home), LEAGUE).downloads["chances-over-time"]()
     that_day = line[(line["as_of"].dt.date == live.as_of) & (line["outcome"] == "champion")]

@@ -42,6 +42,20 @@ def insert_frame(connection: Connection, table: str, frame: pd.DataFrame) -> Non
             connection.execute(f"INSERT INTO {table} BY NAME SELECT * FROM new_rows")
 
 
+def insert_frames(connection: Connection, table: str, frames: Sequence[pd.DataFrame]) -> None:
+    if frames:
+        insert_frame(connection, table, pd.concat(frames))
+
+
+def delete_keys(
+    connection: Connection, table: str, columns: Sequence[str], keys: Iterable[Sequence[str]]
+) -> None:
+    connection.execute(
+        f"DELETE FROM {table} WHERE [{', '.join(columns)}] IN (SELECT unnest($1::VARCHAR[][]))",
+        [list(map(list, keys))],
+    )
+
+
 def delete_in_scope(connection: Connection, *tables: str) -> None:
     for table in tables:
         connection.execute(f"DELETE FROM internal.{table} WHERE {IN_SCOPE}")

@@ -53,8 +53,10 @@ def load_evidence(
     Calls on one state of the store can pass the same `shared` dictionary, and then read each of those once.
     """
     season = choose_season(connection, competition, season, today)
-    [edition] = read_editions(connection, competition, [season], today)
-    return until_today(add_history(connection, edition, {} if shared is None else shared))
+    shared = {} if shared is None else shared
+    history = _pool_history(connection, competition, season, shared)
+    [edition] = read_editions(connection, competition, [season], today, history[:0])
+    return until_today(add_history(connection, edition, shared))
 
 
 def add_history(
@@ -67,7 +69,21 @@ def add_history(
 
     A `lookback` keeps to so many earlier seasons of the competition, and of the divisions beside it.
     """
-    competition, season, today = edition.competition, edition.season, edition.today
+    competition, season = edition.competition, edition.season
+    history = _pool_history(connection, competition, season, shared, lookback)
+    rules, until = world_of(competition), last_day_needed(competition, season, edition.today)
+    if (world := (rules and rules.teams, until)) not in shared:
+        shared[world] = rules and load_world(connection, rules, until)
+    return replace(edition, history=history, world=shared[world])
+
+
+def _pool_history(
+    connection: Connection,
+    competition: Competition,
+    season: str,
+    shared: dict[Hashable, Any],
+    lookback: tuple[int, int] | None = None,
+) -> pd.DataFrame:
     # Seasons of one pool may be labelled in both ways, so they are compared by their first year.
     where = f"pool = {quoted(competition.pool)} AND left(season, 4) <= {quoted(season[:4])}"
     # A collection repeats the tournaments' matches, so only the world has both.
@@ -78,10 +94,7 @@ def add_history(
             ELSE abs(tier - {competition.tier}) = 1 AND season >= {beside} END"""
     if where not in shared:
         shared[where] = read_history(connection, where)
-    rules, until = world_of(competition), last_day_needed(competition, season, today)
-    if (world := (rules and rules.teams, until)) not in shared:
-        shared[world] = rules and load_world(connection, rules, until)
-    return replace(edition, history=shared[where], world=shared[world])
+    return shared[where]
 
 
 def load_editions(
@@ -92,11 +105,15 @@ def load_editions(
 
 
 def read_editions(
-    connection: Connection, competition: Competition, seasons: Sequence[str], today: dt.date
+    connection: Connection,
+    competition: Competition,
+    seasons: Sequence[str],
+    today: dt.date,
+    history: pd.DataFrame | None = None,
 ) -> Iterator[Evidence]:
-    """As `load_editions`, but with all that is stored, even of days after `today`."""
+    """As `load_editions`, but with days after `today` too. A `history` is used instead of reading one."""
     where = f"competition = {quoted(competition.slug)} AND season IN ({', '.join(map(quoted, seasons))})"
-    history = read_history(connection, where)
+    history = read_history(connection, where) if history is None else history
     prices = read_frame(connection, _PRICES.format(where=where), utc_column="taken_at")
     outrights = read_frame(connection, _OUTRIGHTS.format(where=where), utc_column="taken_at")
     entrants = _by_season(connection, f'SELECT season, team, "group" FROM internal.entrants WHERE {where}')

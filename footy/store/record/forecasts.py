@@ -1,6 +1,7 @@
 """The record of match forecasts, from which only an import that is undone removes any."""
 
 import datetime as dt
+from collections import defaultdict
 
 import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
@@ -10,31 +11,25 @@ from footy.store.database.rows import IN_SCOPE, EditionKey, registered, stored_t
 from footy.store.database.schema import statement
 
 
-def is_backdated(connection: Connection, edition: EditionKey, now: dt.datetime) -> bool:
-    """Whether the clock stands before a source's result or a live match forecast of the edition."""
+def backdated_editions(connection: Connection, now: dt.datetime) -> set[EditionKey]:
+    """Those in which the clock stands before a source's result or a live match forecast."""
     query = """
-        SELECT 1 FROM internal.match_forecasts
-        WHERE competition = $1 AND season = $2 AND kind = 'live' AND made_at > $3
-        UNION ALL SELECT 1 FROM internal.matches
-        WHERE competition = $1 AND season = $2 AND status = 'finished' AND day_start > $3 AND feed <> $4
+        SELECT competition, season FROM internal.match_forecasts WHERE kind = 'live' AND made_at > $1
+        UNION SELECT competition, season FROM internal.matches
+        WHERE status = 'finished' AND day_start > $1 AND feed <> $2
     """
-    return bool(connection.execute(query, [*edition, stored_time(now), USER]).fetchall())
+    return set(connection.execute(query, [stored_time(now), USER]).fetchall())
 
 
 def add_match_forecasts(
-    connection: Connection,
-    model: str,
-    forecasts: pd.DataFrame,
-    now: dt.datetime,
-    *,
-    backdated: bool,
-    load_id: int | None = None,
+    connection: Connection, forecasts: pd.DataFrame, now: dt.datetime, load_id: int | None = None
 ) -> list[str]:
-    """Records each forecast that differs from the one that stands. Returns their kinds, by the clock."""
-    if forecasts.empty:
-        return []
+    """Records each forecast that differs from the one that stands. Returns their kinds, by the clock.
+
+    Beside `MATCH_FORECAST_COLUMNS`, each has its `model` and whether its edition is `backdated`.
+    """
     with registered(connection, "offered", forecasts):
-        values = {"model": model, "now": stored_time(now), "backdated": backdated, "load_id": load_id}
+        values = {"now": stored_time(now), "load_id": load_id}
         return [kind for (kind,) in connection.execute(statement("add_match_forecasts"), values).fetchall()]
 
 
@@ -46,6 +41,15 @@ def standing_forecasts(connection: Connection, edition: EditionKey) -> pd.DataFr
 
 def standing_forecasts_in_scope(connection: Connection) -> pd.DataFrame:
     return connection.execute(f"FROM internal.standing_forecasts WHERE {IN_SCOPE}").df()
+
+
+def matches_forecast_in_scope(connection: Connection) -> defaultdict[tuple[str, str, str], list[int]]:
+    """The ids of those with a forecast that counts, by competition, season and model."""
+    query = f"""
+        SELECT (competition, season, model), list(match_id) FROM internal.standing_forecasts
+        WHERE {IN_SCOPE} GROUP BY ALL
+    """
+    return defaultdict(list, connection.execute(query).fetchall())
 
 
 def recorded_models(connection: Connection, edition: EditionKey) -> list[str]:

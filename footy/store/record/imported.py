@@ -17,7 +17,7 @@ from footy.store.database import schema
 from footy.store.database.rows import EditionKey, insert, stored_time
 from footy.store.reconcile.teams import Spellings
 from footy.store.record import work
-from footy.store.record.forecasts import add_match_forecasts, is_backdated
+from footy.store.record.forecasts import add_match_forecasts, backdated_editions
 from footy.teams import name_key, suggestions
 
 if TYPE_CHECKING:
@@ -79,12 +79,11 @@ def add_imported(
     [(load_id,)] = connection.execute(
         "UPDATE internal.state SET loads = loads + 1 RETURNING loads"
     ).fetchall()
-    changes = []
+    changes, behind = [], backdated_editions(connection, now)
     for edition, rows in by_edition.items():
-        backdated = is_backdated(connection, edition, now)
-        kinds = add_match_forecasts(
-            connection, model, rows[MATCH_FORECAST_COLUMNS], now, backdated=backdated, load_id=load_id
-        )
+        backdated = edition in behind
+        forecasts = rows[MATCH_FORECAST_COLUMNS].assign(model=model, backdated=backdated)
+        kinds = add_match_forecasts(connection, forecasts, now, load_id)
         outcome.live += kinds.count("live")
         outcome.late += kinds.count("replay")
         outcome.backdated += (len(rows) - len(kinds)) * backdated

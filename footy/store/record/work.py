@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from footy import __version__
 from footy.store.database import schema
-from footy.store.database.rows import insert_records
+from footy.store.database.rows import delete_keys, insert_records
 
 
 class Work(NamedTuple):
@@ -55,9 +55,5 @@ def record(connection: Connection, finished: Sequence[Work]) -> None:
 
 def forget(connection: Connection, keys: Sequence[tuple[str, str, str]]) -> None:
     """Notes the work as not done, and the store as changed."""
-    connection.execute(
-        "DELETE FROM internal.work_done "
-        "WHERE [competition, season, work] IN (SELECT unnest($1::VARCHAR[][]))",
-        [list(map(list, keys))],
-    )
+    delete_keys(connection, "internal.work_done", ("competition", "season", "work"), keys)
     schema.mark_changed(connection)
