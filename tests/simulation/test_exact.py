@@ -86,17 +86,24 @@ def test_points_are_the_convolution_of_the_matches():
     assert simulate(edition({"teams": 5}), view, runs=RUNS).points[0] == pytest.approx(exact, abs=CLOSE)
 
 
-@pytest.mark.parametrize(("spread", "drift"), [(0.6, 0), (0, 0.06), (0.36, 0.048)])
+@pytest.mark.parametrize(("spread", "drift"), [(0.1, 0), (0.22, 0), (0.43, 0), (0.6, 0), (0, 0.06), (0.36, 0.048)])
 def test_strengths_are_drawn_afresh_and_drift(spread, drift):
     evidence = edition({"teams": 2, "meetings": 1}, ["A v B"])
     evidence = replace(evidence, today=evidence.today.replace(year=2029, month=11, day=21))  # 100 days before
     view = outlook([0.5, -0.2], spread, drift=drift)
     home, away = view.at_home[0, 1]
     shocks, weights = np.polynomial.hermite_e.hermegauss(31)
-    supremacy = home - away + 0.6 * math.sqrt(2) * shocks
+    supremacy = home - away + math.hypot(spread, 10 * drift) * math.sqrt(2) * shocks
     total = np.hypot(supremacy, 2 * math.sqrt(home * away))
     exact = weights @ outcome_chances((total + supremacy) / 2, (total - supremacy) / 2) / weights.sum()
-    assert simulate(evidence, view, runs=RUNS).points[0, [3, 1, 0]] == pytest.approx(exact, abs=CLOSE)
+    found = simulate(evidence, view, runs=16 * RUNS).points[0, [3, 1, 0]]
+    assert found == pytest.approx(exact, abs=0.0006)
+
+
+def test_totals_beyond_a_byte_are_kept():
+    evidence = edition({"teams": 2, "meetings": 50, "points_for_win": 10})
+    view = replace(outlook(2), at_home=np.array([[[0, 0], [10, 0]], [[0, 10], [0, 0]]], dtype=float))
+    assert simulate(evidence, view, runs=2000).expected_points == pytest.approx([500, 0], abs=0.1)
 
 
 def test_a_price_replaces_the_model_and_its_uncertainty():

@@ -6,8 +6,9 @@ from footy.simulation.kernel import layout
 from footy.simulation.kernel.arrays import LANES, Flags, Ints, Shorts
 from footy.simulation.kernel.layout import NONE, BracketPlan, Knockouts, TablePlan, Tables
 from footy.simulation.kernel.random_numbers import Random, shuffle
-from footy.simulation.kernel.ranking import Ranking, begin, measure, separate
-from footy.simulation.kernel.table_stage import draw_lots, separate_equal_lots
+from footy.simulation.kernel.ranking import compare_keys, make_keys, separate
+from footy.simulation.kernel.table_stage import draw_lots, separate_by_lots
+from footy.simulation.kernel.tiebreaks import measure
 
 
 def enter_teams(
@@ -62,29 +63,29 @@ def follow_on(plan: BracketPlan, start: int, stop: int, knockouts: Knockouts) ->
 
 def _rank_best_placed(table: TablePlan, plan: BracketPlan, random: Random, tables: Tables) -> None:
     """By being known to be through, then points, the tie-breaks and lots."""
-    best, values = tables.best_placed, tables.ranking.values
-    order, place, size = tables.order, plan.best_place, table.group_size
-    begin(best, tables.one_group[: len(best.place)])
-    for team in range(len(values)):
-        for lane in range(values.shape[1]):
-            values[team, lane] = plan.qualified[team]
-    _separate_groups(best, values, order, place, size)
-    _separate_groups(best, tables.ranking_points, order, place, size)
-    for step in range(len(plan.best_tiebreaks)):
-        measure(tables.ranking, tables.results, plan.best_tiebreaks[step])
-        _separate_groups(best, values, order, place, size)
-    draw_lots(random, table.strength_order, tables.one_group, values)
-    _separate_groups(best, values, order, place, size)
-    separate_equal_lots(best)
+    best, ranking, size = tables.best_placed, tables.ranking, table.group_size
+    teams, points = tables.order[plan.best_place :], ranking.link  # which is free by now
+    for team in range(len(ranking.key)):
+        through = np.int16(plan.qualified[team] * layout.SECTION_GAP)
+        for lane in range(ranking.key.shape[1]):
+            points[team, lane] = tables.ranking_points[team, lane] + through
+    used = make_keys(ranking, tables.results, points, plan.best_tiebreaks)
+    _of_each_group(ranking.key, teams, size, best.key)
+    compare_keys(best, tables.one_group, used)
+    for step in range(used, len(plan.best_tiebreaks)):
+        measure(ranking.values, tables.results, plan.best_tiebreaks[step], ranking.skipped)
+        _of_each_group(ranking.values, teams, size, best.values)
+        separate(best, step)
+    draw_lots(random, table.strength_order, tables.one_group, ranking.values)
+    _of_each_group(ranking.values, teams, size, best.values)
+    separate_by_lots(best, len(plan.best_tiebreaks))
 
 
-def _separate_groups(best: Ranking, values: Shorts, order: Shorts, place: int, group_size: int) -> None:
-    """By the value of each group's team in `place`."""
-    for group in range(len(best.place)):
-        row = group * group_size + place
+def _of_each_group(values: Shorts, teams: Shorts, group_size: int, found: Shorts) -> None:
+    """The values of the teams in every `group_size`-th row."""
+    for group in range(len(found)):
         for lane in range(LANES):
-            best.values[group, lane] = values.flat[order[row, lane] * LANES + lane]
-    separate(best, best.values)
+            found[group, lane] = values.flat[teams[group * group_size, lane] * LANES + lane]
 
 
 def _bit_set(place: Shorts, places: int, through: Ints) -> None:

@@ -15,18 +15,20 @@ from footy.simulation.kernel import (
     arrays,
     bracket,
     counting,
-    grid,
+    dealing,
     knockout,
     random_numbers,
     ranking,
     split,
     table_stage,
+    tiebreaks,
 )
 from footy.simulation.kernel.arrays import LANES
 from footy.simulation.kernel.layout import Counts, Elaborate, Knockouts, Plan, Sampler, Tables
 
 Kernel = Callable[[Plan, int, int, Sampler, Tables, Knockouts, Counts], None]
 
+_PARTS = arrays, bracket, counting, dealing, knockout, random_numbers, ranking, split, table_stage, tiebreaks
 _building = threading.Lock()
 
 
@@ -71,7 +73,7 @@ def _play_runs(
 
 @cache
 def _build() -> Callable[..., None]:
-    for module in (arrays, bracket, counting, grid, knockout, random_numbers, ranking, split, table_stage):
+    for module in _PARTS:
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
                 # The kernel allocates nothing, so it can do without slow reference counts.

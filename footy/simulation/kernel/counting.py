@@ -5,7 +5,7 @@ import numpy as np
 from footy.simulation.kernel import layout
 from footy.simulation.kernel.arrays import Ints
 from footy.simulation.kernel.layout import BracketPlan, Counts, Elaborate, Fixtures, Knockouts, Tables
-from footy.simulation.kernel.ranking import SCORE_BITS, SCORE_MASK
+from footy.simulation.kernel.tiebreaks import GOAL_BITS, GOAL_MASK
 
 
 def count_teams(lowest_points: int, lanes: int, tables: Tables, knockouts: Knockouts, counts: Counts) -> None:
@@ -50,8 +50,8 @@ def count_stakes(
         round_, part = watched.round[match], watched.part[match]
         if round_ == layout.NONE:
             for lane in range(lanes):
-                score = np.int32(tables.results.scores[part, lane])
-                result[lane] = _result((score >> SCORE_BITS) - (score & SCORE_MASK))
+                scoreline = np.int32(tables.results.scorelines[part, lane])
+                result[lane] = _result((scoreline >> GOAL_BITS) - (scoreline & GOAL_MASK))
         elif elaborate is not None:
             _leg_results(plan, round_, part, watched.home[match], knockouts, result)
         for side, team in enumerate((watched.home[match], watched.away[match])):

@@ -2,22 +2,21 @@
 
 A match has coordinates on a grid of supremacy (home less away expected goals) and mean (their geometric
 mean), so a change of strength moves it along one axis and never makes a rate negative. Coordinates are kept
-to 1/64 of a grid step, and each run rounds them up or down at random, which leaves no bias of the first
+to 1/64 of a grid step, and are rounded up or down at random, which leaves no bias of the first
 order. Every deck lists scorelines from the worst defeat to the best win and is then shuffled alike, so that
 with the same random numbers a slightly stronger side gets nearly the same results.
 """
 
 import math
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from footy.core.outlook import Floats
 from footy.probability.goals import GRID, MOST_TOTAL, scorelines, with_supremacy
 from footy.simulation.kernel.arrays import LANES, Bytes, Ints
 from footy.simulation.kernel.random_numbers import as_deck
+from footy.simulation.kernel.tiebreaks import GOAL_BITS
 
 FINE_BITS, QUANTILE_BITS = 6, 11
 FINE, QUANTILES = 1 << FINE_BITS, 1 << QUANTILE_BITS
@@ -27,22 +26,14 @@ COLUMNS = 2 * round(MOST_TOTAL / SUPREMACY_STEP) + 1
 LAST_COLUMN = (COLUMNS - 1) * FINE
 UNITS_PER_GOAL = FINE / SUPREMACY_STEP
 
-# One integer packs a match's mean, its supremacy, and whether a run's shifts of strength move it.
-MEAN_MASK, SUPREMACY_SHIFT, SUPREMACY_MASK, MOVES_SHIFT = 0xFFF, 12, 0x3FFF, 26
+# One integer packs a match's mean, its supremacy, whether a run's shifts of strength move it, and its stride.
+MEAN_MASK, SUPREMACY_SHIFT, SUPREMACY_MASK, MOVES_SHIFT, STRIDE_SHIFT = 0xFFF, 12, 0x3FFF, 26, 27
 GOALLESS = (LAST_COLUMN // 2) << SUPREMACY_SHIFT
 TOSS_UP = GOALLESS + 1  # a match that is still open, in which neither side has an edge
-GOAL_BITS, GOAL_MASK = 4, 0xF  # a scoreline is one byte: home goals, then away goals
 
+_SD_FOR_STRIDES = (0.3, 0.6)  # goals: from which every second column is enough, and then every fourth
 _ROWS_AT_A_TIME = 4  # so that few sizes of grid are cached
 _GOLDEN = 0.6180339887
-
-
-class Hand(NamedTuple):
-    """One match's scoreline in every lane, and the steps to it."""
-
-    decks: NDArray[np.uint16]
-    cards: NDArray[np.uint32]  # indices into the grid
-    scorelines: Bytes
 
 
 def coordinates(expected_goals: Floats, *, moves: bool) -> Ints:
@@ -59,26 +50,16 @@ def mirrored(match: int) -> int:
     return match + ((LAST_COLUMN - 2 * supremacy) << SUPREMACY_SHIFT)
 
 
-def deck(match: np.int32, shift: np.int16, bits: np.uint32, lane: int) -> np.uint16:
-    """A lane's deck, for coordinates whose supremacy moves by `shift`. `bits` are the block's."""
-    moved = np.int16(shift * np.int16(match >> MOVES_SHIFT))
-    supremacy = np.int16(np.int16(match >> SUPREMACY_SHIFT & SUPREMACY_MASK) + moved)
-    supremacy = min(max(supremacy, np.int16(0)), np.int16(LAST_COLUMN))
-    # The lanes share the roundings of supremacy evenly. They round the mean alike, which matters far less.
-    rounding = np.int16(np.int16(np.int16(lane) + np.int16(bits)) & (FINE - 1))
-    column = np.uint16(np.uint16(supremacy + rounding) >> FINE_BITS)
-    row = np.uint16(np.uint16((match & MEAN_MASK) + (bits >> FINE_BITS & (FINE - 1))) >> FINE_BITS)
-    return np.uint16(np.uint16(row * COLUMNS) + column)
+def with_strides(matches: Ints, sd: Floats) -> Ints:
+    """Lets matches whose supremacy varies between runs by `sd` goals use only every second or fourth column.
 
-
-def deal(grid: Bytes, bits: np.uint32, hand: Hand) -> None:
-    """A scoreline from each lane's deck. The loops are apart, since the second cannot be vectorised."""
-    decks, cards, scorelines = hand
-    cut = np.uint32(bits >> (32 - QUANTILE_BITS))
-    for lane in range(LANES):
-        cards[lane] = np.uint32(decks[lane] * DECK) + np.uint32(cut + np.uint32(lane))
-    for lane in range(LANES):
-        scorelines[lane] = grid[cards[lane]]
+    Rounding to the nearest is then unbiased. It adds a twelfth of the squared step to the variance of the
+    margin (Sheppard's correction), and a hundredth of a goal or less off the mean takes that away again.
+    """
+    doublings = np.digitize(sd * (matches >> MOVES_SHIFT), _SD_FOR_STRIDES)
+    excess = (doublings > 0) * (SUPREMACY_STEP * 2**doublings) ** 2 / 12
+    fewer_goals = np.minimum(np.rint(excess / 2 * FINE / MEAN_STEP).astype(int), matches & MEAN_MASK)
+    return (matches - fewer_goals | doublings << STRIDE_SHIFT).astype(np.int32)
 
 
 def covering(*used: Ints) -> Bytes:
@@ -90,11 +71,11 @@ def covering(*used: Ints) -> Bytes:
 
 @cache
 def _up_to(rows: int) -> Bytes:
-    return np.concatenate([_row(row) for row in range(rows)])
+    return np.concatenate([_decks(row) for row in range(rows)])
 
 
 @cache
-def _row(row: int) -> Bytes:
+def _decks(row: int) -> Bytes:
     supremacy = np.linspace(-MOST_TOTAL, MOST_TOTAL, COLUMNS)
     home, away = np.divmod(np.arange(GRID * GRID), GRID)
     order = np.lexsort((home, home - away))

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from footy.probability.goals import EXTRA_TIME_SHARE
 from footy.simulation.kernel.arrays import LANES, Bytes, Ints, Shorts, clear
 from footy.simulation.kernel.bracket import follow_on, pair_round
-from footy.simulation.kernel.grid import GOAL_BITS, GOAL_MASK, GOALLESS, deal, deck
+from footy.simulation.kernel.dealing import deal, deck
+from footy.simulation.kernel.grid import GOALLESS
 from footy.simulation.kernel.layout import (
     AT_RANDOM,
     EXTRA_TIME,
@@ -28,6 +29,7 @@ from footy.simulation.kernel.layout import (
     TiePlan,
 )
 from footy.simulation.kernel.random_numbers import Random, block_bits, refill
+from footy.simulation.kernel.tiebreaks import GOAL_BITS, GOAL_MASK
 
 
 def play_deciders(
@@ -106,10 +108,10 @@ def _play_tie(plan: TiePlan, tie: int, grid: Bytes, sampler: Sampler, knockouts:
         share = np.float32(EXTRA_TIME_SHARE if part == EXTRA_TIME and not is_series else 1)
         for lane in range(len(pair)):
             shift = np.int16(np.int32(np.float32(difference[lane]) * share))
-            sampler.hand.decks[lane] = deck(looked_up[lane], shift, bits, lane)
-        deal(grid, bits, sampler.hand)
+            sampler.hand.decks[lane] = deck(looked_up[lane], shift, bits, sampler.hand.lanes[lane])
+        deal(grid, bits, sampler.hand, knockouts.scorelines)
         for lane in range(len(pair)):
-            scoreline = sampler.hand.scorelines[lane]
+            scoreline = knockouts.scorelines[lane]
             margins[part, lane] = np.int32(scoreline >> GOAL_BITS) - np.int32(scoreline & GOAL_MASK)
     refill(sampler.random)
     lead, in_extra_time = difference, pair

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footy.simulation.kernel.arrays import LANES, Bytes, Flags, Ints, Shorts, aligned_zeros
-from footy.simulation.kernel.grid import Hand
+from footy.simulation.kernel.dealing import Hand
 from footy.simulation.kernel.random_numbers import Random, new_random
-from footy.simulation.kernel.ranking import Points, Ranking, Results, Tiebreaks, new_ranking
+from footy.simulation.kernel.ranking import Ranking, new_ranking
+from footy.simulation.kernel.tiebreaks import Points, Results, Tiebreaks
 
 NONE = -1  # in place of a place, a round or a slot
 ONE_MATCH = 256
@@ -47,8 +48,9 @@ class TablePlan(NamedTuple):
 
     home: Ints  # [match]
     away: Ints
-    head_to_head: Flags
-    scores: NDArray[np.uint16]
+    meetings: Ints  # these two are as in `Results`
+    pair_starts: Ints
+    scores: NDArray[np.uint16]  # of those that have been played
     coordinates: Ints  # on the grid
     ground_guessed: Flags
     home_chance: Shorts  # that a guessed ground is right, in 1/ONE_MATCH
@@ -65,10 +67,9 @@ class TablePlan(NamedTuple):
     conceded: Ints
     points_for: Points
     tiebreaks: Tiebreaks
-    reapply: int
     strength_order: Ints  # [team], where strength may replace lots; else empty
     known_places: Ints  # [team]: its final place, or NONE
-    has_known_places: bool
+    known_teams: int  # that have one
     groups: int
     group_size: int  # of the largest
 
@@ -151,6 +152,7 @@ class Knockouts(NamedTuple):
     first: Shorts  # [tie, lane]: the side at home in the last leg
     second: Shorts
     margins: Shorts  # [tie, FIRST_LEG to EXTRA_TIME, lane]: the first side's
+    scorelines: Bytes  # [lane]
     winner: Shorts  # [tie, lane]
     loser: Shorts
     progress: Shorts  # [team, lane]
@@ -171,17 +173,20 @@ def new_work_arrays(plan: Plan) -> tuple[Sampler, Tables, Knockouts]:
     def rows(*shape: int, dtype: type = np.int16) -> np.ndarray:
         return aligned_zeros((*shape, LANES), dtype)
 
-    scores = rows(len(table.scores), dtype=np.uint16)
-    scores[:] = table.scores[:, None]
-    hand = Hand(rows(dtype=np.uint16), rows(dtype=np.uint32), rows(dtype=np.uint8))
+    scorelines = rows(len(table.home), dtype=np.uint8)
+    hand = Hand(
+        np.arange(LANES, dtype=np.int16), rows(dtype=np.uint16), rows(dtype=np.uint32), rows(dtype=np.uint8)
+    )
     sampler = Sampler(new_random(), rows(teams), hand)
-    results = Results(table.home, table.away, table.head_to_head, scores, *rows(5, teams))
+    results = Results(
+        table.home, table.away, table.meetings, table.pair_starts, table.scores, scorelines, *rows(5, teams)
+    )
     results.before_split[:], results.rounding[:] = table.before_split[:, None], table.rounding[:, None]
     tables = Tables(
         results=results,
-        ranking=new_ranking(teams, LANES, len(table.tiebreaks)),
+        ranking=new_ranking(teams, LANES),
         best_placed=new_ranking(table.groups, LANES),
-        recent=rows(teams, 3, dtype=np.uint8),
+        recent=rows(teams, 3, dtype=np.uint8).reshape(teams, -1),
         recent_matches=np.zeros(teams, np.int32),
         ranking_points=rows(teams),
         section=rows(teams),
@@ -197,6 +202,7 @@ def new_work_arrays(plan: Plan) -> tuple[Sampler, Tables, Knockouts]:
         first=rows(ties),
         second=rows(ties),
         margins=rows(ties, len(TIE_PARTS[:SHOOT_OUT])),
+        scorelines=rows(dtype=np.uint8),
         winner=rows(ties),
         loser=rows(ties),
         progress=rows(teams),

@@ -10,7 +10,7 @@ from footy.simulation.kernel.arrays import LANES
 from footy.simulation.kernel.layout import Counts, Plan, new_counts, new_work_arrays
 
 # Small enough to share evenly and to let Ctrl-C through, large enough to hide a task's set-up.
-_MOST_BLOCKS_A_TASK = 256
+_MOST_BLOCKS_A_TASK = 1024
 
 
 def count_runs(plan: Plan, runs: int, threads: int | None) -> Counts:

@@ -4,7 +4,7 @@ import numpy as np
 
 from footy.simulation.kernel.arrays import Shorts, clear
 from footy.simulation.kernel.layout import ONE_MATCH, SplitPlan, TablePlan, Tables
-from footy.simulation.kernel.ranking import UNPLAYED
+from footy.simulation.kernel.tiebreaks import NO_SCORELINE
 
 _BALANCING_STEPS = 3  # which leave Scottish teams within a fifth of a home match of balance
 
@@ -15,10 +15,10 @@ def undo_split(plan: TablePlan, tables: Tables) -> None:
     clear(tables.home_penalty)
     clear(tables.results.before_split)
     clear(tables.results.rounding)
-    scores = tables.results.scores
+    scorelines = tables.results.scorelines
     for match in range(plan.period_starts[-2], len(plan.home)):
-        for lane in range(scores.shape[1]):
-            scores[match, lane] = UNPLAYED
+        for lane in range(scorelines.shape[1]):
+            scorelines[match, lane] = NO_SCORELINE
 
 
 def make_split(plan: SplitPlan, tables: Tables) -> None:

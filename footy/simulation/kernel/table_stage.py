@@ -3,19 +3,14 @@
 import numpy as np
 
 from footy.simulation.kernel.arrays import LANES, Bytes, Ints, Shorts, clear, fill
-from footy.simulation.kernel.grid import GOAL_BITS, GOAL_MASK, deal, deck
+from footy.simulation.kernel.dealing import deal, deal_match, deck
 from footy.simulation.kernel.layout import NONE, SECTION_GAP, Elaborate, Sampler, TablePlan, Tables
 from footy.simulation.kernel.random_numbers import Random, add_normals, block_bits, refill
-from footy.simulation.kernel.ranking import (
-    SCORE_BITS,
-    UNPLAYED,
-    Ranking,
-    rank,
-    separate,
-)
+from footy.simulation.kernel.ranking import Ranking, rank, separate
 from footy.simulation.kernel.split import balance_grounds, ever_meet, make_split, undo_split
+from footy.simulation.kernel.tiebreaks import GOAL_BITS, GOAL_MASK, NO_SCORELINE
 
-_POINTS, _SCORED, _CONCEDED = range(3)
+_POINTS, _SCORED, _CONCEDED = range(0, 3 * LANES, LANES)
 _MOST_RECENT = 0xFF // GOAL_MASK  # matches whose goals and points surely fit a byte
 
 
@@ -40,7 +35,7 @@ def play_table_stage(
                 balance_grounds(plan, tables)
         _play(plan, grid, sampler, tables, period, after_split)
     _rank(plan, sampler.random, tables)
-    if elaborate is not None or plan.has_known_places:
+    if elaborate is not None or plan.known_teams:
         _put_in_order(plan, tables.ranking.place, tables.order)
 
 
@@ -48,16 +43,16 @@ def _play(
     plan: TablePlan, grid: Bytes, sampler: Sampler, tables: Tables, period: int, after_split: bool
 ) -> None:
     """A guessed ground is picked in each lane. Tie-breaks on away records still go by the guess."""
-    shift, (decks, _, scorelines), recent = sampler.shift, sampler.hand, tables.recent
+    shift, (lanes, decks, _, _), recent = sampler.shift, sampler.hand, tables.recent
     section, meetings, penalty = tables.section, tables.meetings, tables.home_penalty
-    scores, points = tables.results.scores, tables.results.points
+    points = tables.results.points
     win, draw = np.uint8(plan.points_for.win), np.uint8(plan.points_for.draw)
     for match in range(plan.period_starts[period], plan.period_starts[period + 1]):
         home, away, coordinates = plan.home[match], plan.away[match], plan.coordinates[match]
         turn = np.int16(plan.split.turn[match])
         if after_split and not ever_meet(section, meetings, home, away, turn):
             continue
-        bits = block_bits(sampler.random)
+        bits, scorelines = block_bits(sampler.random), tables.results.scorelines[match]
         if plan.ground_guessed[match]:
             usual, other = plan.home_chance[match], plan.other_coordinates[match]
             refill(sampler.random)
@@ -65,30 +60,32 @@ def _play(
                 difference = np.int16(shift[home, lane] - shift[away, lane])
                 chance = np.int16(usual - penalty[home, lane] + penalty[away, lane])
                 has_return = after_split & (meetings[home, lane] > np.int16(turn + 1))
-                here, there = deck(coordinates, difference, bits, lane), deck(other, difference, bits, lane)
+                here, there = (
+                    deck(coordinates, difference, bits, lanes[lane]),
+                    deck(other, difference, bits, lanes[lane]),
+                )
                 decks[lane] = here if has_return | (np.int16(sampler.random.bytes[lane]) < chance) else there
+            deal(grid, bits, sampler.hand, scorelines)
         else:
-            for lane in range(len(decks)):
-                decks[lane] = deck(coordinates, np.int16(shift[home, lane] - shift[away, lane]), bits, lane)
-        deal(grid, bits, sampler.hand)
-        for lane in range(len(decks)):
-            scoreline = np.uint16(scorelines[lane])
-            scores[match, lane] = ((scoreline >> GOAL_BITS) << SCORE_BITS) | (scoreline & GOAL_MASK)
+            deal_match(grid, coordinates, shift[home], shift[away], bits, sampler.hand, scorelines)
         if after_split:  # a match that is not played counts as a goalless draw whose points are taken back
             for lane in range(len(decks)):
                 meet = (section[home, lane] == section[away, lane]) & (meetings[home, lane] > turn)
-                scores[match, lane] |= UNPLAYED * (not meet)
                 scorelines[lane] *= meet
                 points[home, lane] -= draw * (not meet)
                 points[away, lane] -= draw * (not meet)
-        for lane in range(len(decks)):
+        for lane in range(LANES):
             first, second = np.uint8(scorelines[lane] >> GOAL_BITS), np.uint8(scorelines[lane] & GOAL_MASK)
-            recent[home, _POINTS, lane] += _points(first, second, win, draw)
-            recent[away, _POINTS, lane] += _points(second, first, win, draw)
-            recent[home, _SCORED, lane] += first
-            recent[away, _SCORED, lane] += second
-            recent[home, _CONCEDED, lane] += second
-            recent[away, _CONCEDED, lane] += first
+            recent[home, _POINTS + lane] += _points(first, second, win, draw)
+            recent[away, _POINTS + lane] += _points(second, first, win, draw)
+            recent[home, _SCORED + lane] += first
+            recent[away, _SCORED + lane] += second
+            recent[home, _CONCEDED + lane] += second
+            recent[away, _CONCEDED + lane] += first
+        if after_split:
+            for lane in range(len(decks)):
+                meet = (section[home, lane] == section[away, lane]) & (meetings[home, lane] > turn)
+                scorelines[lane] |= NO_SCORELINE * (not meet)
         for team in (home, away):
             tables.recent_matches[team] += 1
             if tables.recent_matches[team] == _MOST_RECENT:
@@ -104,8 +101,8 @@ def _add_recent(tables: Tables, team: np.int32) -> None:
     tables.recent_matches[team] = 0
     for figure, totals in enumerate((results.points, results.scored, results.conceded)):
         for lane in range(totals.shape[1]):
-            totals[team, lane] += recent[team, figure, lane]
-            recent[team, figure, lane] = 0
+            totals[team, lane] += recent[team, figure * LANES + lane]
+            recent[team, figure * LANES + lane] = 0
 
 
 def _rank(plan: TablePlan, random: Random, tables: Tables) -> None:
@@ -116,10 +113,12 @@ def _rank(plan: TablePlan, random: Random, tables: Tables) -> None:
         for lane in range(results.points.shape[1]):
             section = SECTION_GAP * tables.section[team, lane]
             tables.ranking_points[team, lane] = results.points[team, lane] + offset + section
-    rank(ranking, results, plan.group, tables.ranking_points, plan.tiebreaks, plan.reapply)
+    if plan.known_teams == len(plan.group):  # in a pure knockout, all would be level to the last
+        fill(ranking.place, plan.known_places)
+        return
+    rank(ranking, results, plan.group, tables.ranking_points, plan.tiebreaks)
     draw_lots(random, plan.strength_order, plan.group, ranking.values)
-    separate(ranking, ranking.values)
-    separate_equal_lots(ranking)
+    separate_by_lots(ranking, len(plan.tiebreaks))
 
 
 def draw_lots(random: Random, strength_order: Ints, group: Ints, lots: Shorts) -> None:
@@ -136,13 +135,11 @@ def draw_lots(random: Random, strength_order: Ints, group: Ints, lots: Shorts) -
             )
 
 
-def separate_equal_lots(ranking: Ranking) -> None:
-    """Once in 65,536 times the lots are equal too, and the order of the teams decides."""
-    if ranking.pair_count[0]:
-        for team in range(len(ranking.values)):
-            for lane in range(ranking.values.shape[1]):
-                ranking.values[team, lane] = team
-        separate(ranking, ranking.values)
+def separate_by_lots(ranking: Ranking, step: int) -> None:
+    """They are in `ranking.values`. Once in 65,536 times they are equal, and the earlier team gives way."""
+    separate(ranking, step)
+    for pair in range(ranking.pairs[0]):
+        ranking.place.flat[np.int64(ranking.second[pair])] += 1
 
 
 def _put_in_order(plan: TablePlan, place: Shorts, order: Shorts) -> None:

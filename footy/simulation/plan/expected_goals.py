@@ -12,6 +12,7 @@ from footy.probability.goals import scorelines
 from footy.simulation.kernel import grid
 from footy.simulation.kernel.arrays import Bytes, Ints
 from footy.simulation.kernel.random_numbers import as_deck
+from footy.simulation.kernel.tiebreaks import GOAL_BITS
 from footy.simulation.state.matches import Match
 
 _PAIRS_A_ROW = grid.COLUMNS // 2
@@ -78,4 +79,4 @@ def _quantiles(chances: Floats) -> np.ndarray:
     """Scorelines, each as often as its chance says."""
     scores = np.searchsorted(chances.cumsum(), (np.arange(grid.QUANTILES) + 0.5) / grid.QUANTILES)
     home, away = np.unravel_index(scores, chances.shape)
-    return home << grid.GOAL_BITS | away
+    return home << GOAL_BITS | away

@@ -8,7 +8,7 @@ import numpy as np
 
 from footy.competitions.formats import Tiebreak
 from footy.core.outlook import Floats, Outlook
-from footy.simulation.kernel import grid, ranking
+from footy.simulation.kernel import grid, tiebreaks
 from footy.simulation.kernel.layout import NONE, ONE_MATCH, SplitPlan, TablePlan
 from footy.simulation.plan.expected_goals import ExpectedGoals
 from footy.simulation.state.edition import EditionState
@@ -34,17 +34,24 @@ def plan_table(
     if guesses := [match for match in matches if match.ground_guessed]:
         home_chance[guessed] = [round(match.home_chance * ONE_MATCH) for match in guesses]
         other_coordinates[guessed] = goals.coordinates([Match(m.home, m.away, -m.ground) for m in guesses])
+    home, away = np.array([match[:2] for match in matches], dtype=np.int32).reshape(-1, 2).T.copy()
+    counted = np.ones(len(matches), np.bool_) if len(matches) > len(played) else table.head_to_head
+    meetings, pair_starts = tiebreaks.index_meetings(home, away, counted, len(table.group))
+    shift_sd, sizes = _shift_sd(outlook, days), [len(played), *map(len, periods)]
+    variance = np.cumsum(shift_sd**2, axis=0)[np.repeat([0, *range(len(periods))], sizes)]
+    match_sd = np.sqrt(np.take_along_axis(variance, np.column_stack([home, away]), axis=1).sum(axis=1))
     plan = TablePlan(
-        home=np.array([match.home for match in matches], dtype=np.int32),
-        away=np.array([match.away for match in matches], dtype=np.int32),
-        head_to_head=np.ones(len(matches), np.bool_) if len(matches) > len(played) else table.head_to_head,
-        scores=packed_scores(matches),
-        coordinates=coordinates,
+        home=home,
+        away=away,
+        meetings=meetings,
+        pair_starts=pair_starts,
+        scores=packed_scores(played),
+        coordinates=grid.with_strides(coordinates, match_sd * ~guessed),
         ground_guessed=guessed,
         home_chance=home_chance,
         other_coordinates=other_coordinates,
-        period_starts=np.cumsum([len(played), *map(len, periods)], dtype=np.int32),
-        shift_sd=(_shift_sd(outlook, days) * grid.UNITS_PER_GOAL).astype(np.float32),
+        period_starts=np.cumsum(sizes, dtype=np.int32),
+        shift_sd=(shift_sd * grid.UNITS_PER_GOAL).astype(np.float32),
         split=_plan_split(state, len(matches)),
         group=table.group,
         points=table.figures["points"],
@@ -55,18 +62,18 @@ def plan_table(
         conceded=table.figures["goals_against"],
         points_for=table.points_for,
         tiebreaks=plan_tiebreaks(rules.tiebreaks, state, outlook),
-        reapply=ranking.REAPPLY_CODES[rules.reapply_head_to_head],
         strength_order=by_strength.astype(np.int32),
         known_places=state.known_places,
-        has_known_places=bool((state.known_places != NONE).any()),
+        known_teams=int((state.known_places != NONE).sum()),
         groups=rules.groups,
         group_size=rules.group_size,
     )
     return plan, matches
 
 
-def plan_tiebreaks(names: Sequence[Tiebreak], state: EditionState, outlook: Outlook) -> ranking.Tiebreaks:
-    return ranking.encode_tiebreaks(() if _by_strength(state, outlook) else names, state.table.points_for)
+def plan_tiebreaks(names: Sequence[Tiebreak], state: EditionState, outlook: Outlook) -> tiebreaks.Tiebreaks:
+    used = () if _by_strength(state, outlook) else names
+    return tiebreaks.encode_tiebreaks(used, state.table.points_for, state.rules.reapply_head_to_head)
 
 
 def _plan_split(state: EditionState, matches: int) -> SplitPlan:

@@ -9,6 +9,7 @@ import numpy as np
 from footy.competitions import Edition, Format
 from footy.competitions.audit import playable_format
 from footy.core.evidence import Evidence
+from footy.core.remembering import remembered
 from footy.errors import CannotForecast, InputError
 from footy.simulation.kernel.arrays import Flags, Ints
 from footy.simulation.kernel.layout import NONE
@@ -76,6 +77,16 @@ def edition_state(
     evidence: Evidence, results: Iterable[Given] = (), ties: Iterable[Match] = ()
 ) -> EditionState:
     """The state with the given `results`. `ties` are further knockout matches that count as listed."""
+    results, ties = list(results), list(ties)
+    return _state(evidence, results, ties) if results or ties else _real_state(evidence)
+
+
+@remembered
+def _real_state(evidence: Evidence) -> EditionState:
+    return _state(evidence, [], [])
+
+
+def _state(evidence: Evidence, results: list[Given], ties: list[Match]) -> EditionState:
     evidence = evidence.in_play
     rules = playable_format(evidence)
     given = GivenResults(evidence, results)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from footy.competitions import Format
 from footy.competitions.formats import DEFAULT_TIEBREAKS, Tiebreak
-from footy.simulation.kernel import ranking
+from footy.simulation.kernel import ranking, tiebreaks
 from footy.simulation.kernel.arrays import Flags, Ints, Shorts
 from footy.simulation.kernel.layout import SECTION_GAP
 from footy.simulation.state.matches import Match
@@ -46,7 +46,7 @@ class RealTable:
     """Arrays are by team, and places count from zero within a group."""
 
     rules: Format | None
-    points_for: ranking.Points
+    points_for: tiebreaks.Points
     group: Ints
     matches: Sequence[Match]
     adjustment: Ints  # points given or taken by rulings
@@ -101,11 +101,11 @@ class RealTable:
     def best(self) -> Ints:
         """The highest of the places that a team shares with those that no tie-break separates it from."""
         names = self.rules.tiebreaks if self.rules else DEFAULT_TIEBREAKS
-        ranked = ranking.new_ranking(len(self.group), 1, len(names))
-        tiebreaks = ranking.encode_tiebreaks(names, self.points_for)
-        reapply = ranking.REAPPLY_CODES[self.rules.reapply_head_to_head if self.rules else "never"]
-        ranking.rank(ranked, self._results, self.group, _one_lane(self.ranking_points), tiebreaks, reapply)
-        return ranked.place.ravel().astype(np.int32) % ranking.LEVEL
+        reapply = self.rules.reapply_head_to_head if self.rules else "never"
+        ranked = ranking.new_ranking(len(self.group), 1)
+        sums = tiebreaks.encode_tiebreaks(names, self.points_for, reapply)
+        ranking.rank(ranked, self._results, self.group, _one_lane(self.ranking_points), sums)
+        return ranked.place.ravel().astype(np.int32)
 
     @cached_property
     def worst(self) -> Ints:
@@ -117,16 +117,18 @@ class RealTable:
 
     def measure(self, tiebreak: Tiebreak) -> Ints:
         """Each team's sum for a tie-break that is not head-to-head."""
-        ranked = ranking.new_ranking(len(self.group), 1)
-        ranking.measure(ranked, self._results, *ranking.encode_tiebreaks([tiebreak], self.points_for))
-        return ranked.values.ravel().astype(np.int32)
+        values, [encoded] = _one_lane(self.group), tiebreaks.encode_tiebreaks([tiebreak], self.points_for)
+        tiebreaks.measure(values, self._results, encoded, skipped=np.zeros(len(values), np.bool_))
+        return values.ravel().astype(np.int32)
 
     @cached_property
-    def _results(self) -> ranking.Results:
-        scores = packed_scores([match for match in self.matches if match.score])[:, None]
+    def _results(self) -> tiebreaks.Results:
+        scores = packed_scores(self.matches), np.zeros((len(self.played.home), 1), np.uint8)
         totals = [self.figures[name] for name in ("points", "goals_for", "goals_against")]
         by_team = map(_one_lane, (*totals, self.at_split.points, self.at_split.rounding))
-        return ranking.Results(self.played.home, self.played.away, self.head_to_head, scores, *by_team)
+        sides = self.played.home, self.played.away
+        meetings = tiebreaks.index_meetings(*sides, self.head_to_head, len(self.group))
+        return tiebreaks.Results(*sides, *meetings, *scores, *by_team)
 
     def _total(self, at_home: np.ndarray, away: np.ndarray) -> Ints:
         teams = np.concatenate([self.played.home, self.played.away])
@@ -134,12 +136,9 @@ class RealTable:
 
 
 def packed_scores(matches: Sequence[Match]) -> NDArray[np.uint16]:
-    """As the ranking routine reads them."""
-    bonus = {0: 0, 1: ranking.FORFEIT << ranking.SCORE_BITS, -1: ranking.FORFEIT}
-    scores = [
-        m.score[0] << ranking.SCORE_BITS | m.score[1] | bonus[m.forfeit] if m.score else ranking.UNPLAYED
-        for m in matches
-    ]
+    """Of those that have one, as the ranking routine reads them."""
+    bonus = {0: 0, 1: tiebreaks.FORFEIT << tiebreaks.SCORE_BITS, -1: tiebreaks.FORFEIT}
+    scores = [m.score[0] << tiebreaks.SCORE_BITS | m.score[1] | bonus[m.forfeit] for m in matches if m.score]
     return np.array(scores, dtype=np.uint16)
 
 

@@ -12,7 +12,7 @@ from footy.competitions.splits import MOST_SECTIONS, assign_sections
 from footy.core.evidence import Evidence
 from footy.core.stages import TABLE_STAGES
 from footy.simulation.kernel.arrays import Ints
-from footy.simulation.kernel.ranking import Points
+from footy.simulation.kernel.tiebreaks import Points
 from footy.simulation.state.matches import Match, Pair, ruled_teams
 from footy.simulation.state.table import AtSplit, RealTable
 
