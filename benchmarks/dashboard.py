@@ -23,7 +23,7 @@ from benchmarks.support.offline import SOURCES_OFF
 from dashboard.address import Address
 from footy.reports.season.matches import left_to_play
 from footy.reports.season.view import select_season
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 from footy.store.record.following import followed
 from footy.store.workspace import Workspace
 

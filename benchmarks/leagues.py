@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.august_and_may import beside_the_title_odds, both_ends, chances
+from benchmarks.support.august_and_may import beside_the_title_odds, both_ends, chances
 from benchmarks.support.tables import show
 from benchmarks.support.world_data import all_leagues
 from benchmarks.yardsticks import fivethirtyeight
 from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence
 from footy.reports.backtest import backtest_report
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.scoring.backtest import BacktestJob, Scores
 from footy.store.workspace import Workspace
 

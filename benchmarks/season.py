@@ -16,7 +16,7 @@ import psutil
 from footy.cycle.forecast import forecast
 from footy.cycle.importing import import_files
 from footy.cycle.score import score
-from footy.sources.files.dates import read_date
+from footy.sources.files.cells.dates import read_date
 from footy.store.workspace import Workspace
 
 

@@ -18,7 +18,7 @@ from benchmarks.support.tournament_data import import_edition
 from footy.cycle.importing import import_files
 from footy.models.tournament import odds_consistent
 from footy.probability.margins import remove_margin
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.store.workspace import Workspace
 
 _BASELINE_OF_THE_TARGETS = 28_000  # runs a CPU-second, on the machine that the time targets are for

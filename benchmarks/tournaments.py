@@ -21,7 +21,7 @@ from footy.probability.margins import remove_margin
 from footy.reports.backtest import backtest_report
 from footy.reports.forecast import forecast_report
 from footy.reports.pairings import pairings_report
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.scoring.gap import paired_gap, verdict
 from footy.scoring.matches import score_forecasts
 from footy.store.workspace import Workspace

@@ -28,7 +28,7 @@ from footy.models.world.ranking import rankings
 from footy.models.world.ratings import CLOSING
 from footy.probability.margins import remove_margin
 from footy.reports.backtest import backtest_report
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.store.workspace import Workspace
 
 CHANCES = ["p_home", "p_draw", "p_away"]

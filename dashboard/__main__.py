@@ -11,7 +11,7 @@ import waitress
 from dashboard.app import create_app
 from dashboard.site import Site
 from footy.errors import FootyError
-from footy.reports.snapshot import Snapshots
+from footy.reports.shared.snapshot import Snapshots
 from footy.service.sockets import check_port
 
 _THREADS = 24  # most of them wait for a page that another is making

@@ -11,8 +11,8 @@ from dashboard.guard import guard
 from dashboard.parts.frame import search_results
 from dashboard.site import Site
 from footy.errors import FootyError
+from footy.reports.shared.text import frame_rows, write_csv
 from footy.reports.status import status_report
-from footy.reports.text import frame_rows, write_csv
 
 _POLL_MILLISECONDS = 2000
 _DOCUMENT = """<!DOCTYPE html>

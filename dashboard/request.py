@@ -12,7 +12,7 @@ from dashboard.address import Address
 from dashboard.jobs import JobQueue
 from footy.core.clock import parse_day
 from footy.reports.season.view import SeasonView, select_season
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 
 _PATIENCE_SECONDS, _GLANCE_SECONDS = 1.0, 0.05
 _MOST_WORTH_WAITING_FOR = 3  # jobs. Behind more, a request would only tie up one of the server's threads

@@ -19,7 +19,7 @@ from dashboard.request import PageRequest
 from footy.errors import FootyError
 from footy.reports.season.chances import team_chances
 from footy.reports.season.points_needed import points_needed
-from footy.reports.snapshot import Snapshot, Snapshots, memo
+from footy.reports.shared.snapshot import Snapshot, Snapshots, memo
 
 _PAGES_KEPT = 512  # ten for each of fifty competitions
 _WATCH_SECONDS = 0.25

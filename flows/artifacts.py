@@ -7,7 +7,7 @@ import pandas as pd
 from prefect.artifacts import create_markdown_artifact
 
 from footy.models import model_names
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 from footy.store.record.work import Work
 from footy.store.workspace import Workspace
 

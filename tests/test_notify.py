@@ -12,10 +12,10 @@ from footy.notify.owner import tell_owner
 from footy.notify.service import ServiceAlerts
 from footy.reports.digest import finished_round
 from footy.reports.season.view import select_season
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 from footy.store.workspace import Workspace
 from tests.support.homes import write_competition
-from tests.support.server import Receiver
+from tests.support.sources.server import Receiver
 
 ATTENTION, RECOVERED = "footy needs attention", "footy has recovered"
 

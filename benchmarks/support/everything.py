@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmarks.support.commands import Home, Timing, season_files
 from footy.competitions import Catalogue, Competition
-from footy.sources.files.dates import read_date
+from footy.sources.files.cells.dates import read_date
 from footy.sources.hints import Hints
 from footy.sources.recognise import read_document
 

@@ -11,9 +11,9 @@ import pandas as pd
 
 from footy.core.records import Batch, Listing
 from footy.cycle.importing import import_files
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.sources.books import PriceRow, price_frame
-from footy.sources.files.prices import read_prices
+from footy.sources.files.cells.prices import read_prices
 from footy.store.ingest.merge import merge
 from footy.store.workspace import Workspace
 from footy.teams import known_name

@@ -8,7 +8,7 @@ import pandas as pd
 
 from footy.core.evidence import Evidence
 from footy.models.league import odds_ratings
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.scoring.seasons import table_by_team
 from footy.simulation.simulate import simulate
 from footy.store.workspace import Workspace

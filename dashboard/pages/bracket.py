@@ -18,17 +18,17 @@ from dashboard.parts.blocks import (
     section,
     switch,
 )
+from dashboard.parts.cups.ties import days, final_story, route_section, stage_name, tie_days, whole_percent
 from dashboard.parts.forecast import basis, why_no_forecast
 from dashboard.parts.teams import team_label, team_link, team_name
-from dashboard.parts.ties import days, final_story, route_section, stage_name, tie_days, whole_percent
 from dashboard.request import SeasonContext
 from footy.competitions import Format
 from footy.errors import InputError
-from footy.reports.season import bracket
-from footy.reports.season.bracket import Position, Side
 from footy.reports.season.chances import TeamChances, team_chances
+from footy.reports.season.knockouts import bracket
+from footy.reports.season.knockouts.bracket import Position, Side
+from footy.reports.season.knockouts.ties import Tie, final_winner, ties
 from footy.reports.season.matches import Fixture
-from footy.reports.season.ties import Tie, final_winner, ties
 
 _CROWDED_ROUND = 16  # ties, from which each side shows two teams instead of three
 _LEAST_SHOWN = 0.02

@@ -5,13 +5,13 @@ from dash import html
 from dashboard.parts import words
 from dashboard.parts.blocks import Node, Option, Page, columns, headline, link, notice, section, switch
 from dashboard.parts.chances import move_item, round_columns
+from dashboard.parts.cups.groups import best_placed_section, group_tables
 from dashboard.parts.forecast import (
     chances_over_time_section,
     positions_section,
     trust_section,
     why_no_forecast,
 )
-from dashboard.parts.groups import best_placed_section, group_tables
 from dashboard.parts.match_list import scoreline
 from dashboard.parts.standings import conference_tables, league_table, team_column
 from dashboard.parts.stories import standfirst, table_story, title_story

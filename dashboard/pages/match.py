@@ -9,15 +9,16 @@ from dash import html
 from dashboard.parts import charts, words
 from dashboard.parts.blocks import Node, Page, columns, figures, headline, key, link, note, section
 from dashboard.parts.chances import shaded, three_way
+from dashboard.parts.cups.ties import prize, tie_note
 from dashboard.parts.match_list import details, estimates, match_title, side_names, when
 from dashboard.parts.models import model_title
 from dashboard.parts.tables import Cell, Column, table
 from dashboard.parts.teams import team_link, team_name
-from dashboard.parts.ties import prize, tie_note
 from dashboard.request import SeasonContext
 from footy.errors import InputError
-from footy.reports.season.bracket import title_chance_if_through, winning_chances
 from footy.reports.season.chances import TeamChances, team_chances
+from footy.reports.season.knockouts.bracket import title_chance_if_through, winning_chances
+from footy.reports.season.knockouts.ties import Tie, tie_of
 from footy.reports.season.matches import (
     Fixture,
     MatchForecast,
@@ -29,7 +30,6 @@ from footy.reports.season.matches import (
 from footy.reports.season.prices import Book, ResultChances, books, known_odds, market_movement, market_over
 from footy.reports.season.score_grid import ScoreGrid
 from footy.reports.season.stakes import Stake, stakes_by_match, tie_stakes
-from footy.reports.season.ties import Tie, tie_of
 
 _GOALS = ("0", "1", "2", "3", "4", "5+")
 _SIDES = ("home", "draw", "away")

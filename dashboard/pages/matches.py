@@ -14,15 +14,15 @@ from dashboard.parts.blocks import (
     switch,
     working,
 )
+from dashboard.parts.cups.ties import tie_chances
 from dashboard.parts.match_list import match_list, match_title, stake_words, three_way_key, when, zone_name
-from dashboard.parts.ties import tie_chances
 from dashboard.request import SeasonContext
 from footy.core.words import count
 from footy.reports.season import matches
 from footy.reports.season.chances import TeamChances, team_chances
+from footy.reports.season.knockouts.ties import tie_of
 from footy.reports.season.matches import LARGE_DIFFERENCE, Fixture, fixture_frame, with_forecasts
 from footy.reports.season.stakes import Stake, most_at_stake, stakes_by_match
-from footy.reports.season.ties import tie_of
 
 _MOST_SHOWN = 24
 _BY_DIFFERENCE = "difference"

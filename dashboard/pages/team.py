@@ -19,18 +19,19 @@ from dashboard.parts.blocks import (
     working,
 )
 from dashboard.parts.chances import three_way
+from dashboard.parts.cups.ties import final_story, leg_name, margin_for, route_section, stage_name, tie_note
 from dashboard.parts.forecast import basis, provenance, too_early_for_a_line, why_no_forecast
 from dashboard.parts.match_list import estimates, guessed_grounds, side_names, with_estimate_mark
 from dashboard.parts.standings import group_name, result_mark
 from dashboard.parts.tables import Column, table
 from dashboard.parts.teams import COLOURS, team_colours, team_label, team_name
-from dashboard.parts.ties import final_story, leg_name, margin_for, route_section, stage_name, tie_note
 from dashboard.request import SeasonContext
 from footy.core.words import count
 from footy.errors import InputError
-from footy.reports.season import bracket
 from footy.reports.season.chances import TeamChances, team_chances
 from footy.reports.season.history import strength_band, strengths_over_time
+from footy.reports.season.knockouts import bracket
+from footy.reports.season.knockouts.ties import final_winner, tie_of, ties_of
 from footy.reports.season.matches import Fixture, fixture_frame, results_by_team, run_in, with_forecasts
 from footy.reports.season.points_needed import points_needed
 from footy.reports.season.standings import (
@@ -39,7 +40,6 @@ from footy.reports.season.standings import (
     points_account,
     zones_decided_at_split,
 )
-from footy.reports.season.ties import final_winner, tie_of, ties_of
 
 _LEAST_DRAWN = 0.0005
 _LEAST_IN_DOUBT = 0.01

@@ -40,7 +40,10 @@ from dashboard.request import SeasonContext
 from footy.core.limits import MOST_GIVEN_IN_A_URL, MOST_GOALS
 from footy.core.words import count
 from footy.errors import InputError
-from footy.reports.given import (
+from footy.reports.season.chances import TeamChances, team_chances
+from footy.reports.season.picks import Choice, Picks, place_picks
+from footy.reports.season.what_if import WhatIf, what_if
+from footy.reports.shared.given import (
     Adjustment,
     Given,
     Points,
@@ -51,9 +54,6 @@ from footy.reports.given import (
     read_given,
     team_finder,
 )
-from footy.reports.season.chances import TeamChances, team_chances
-from footy.reports.season.picks import Choice, Picks, place_picks
-from footy.reports.season.what_if import WhatIf, what_if
 
 T = TypeVar("T")
 Supposed = Given | Points | Adjustment

@@ -14,7 +14,7 @@ from dashboard.parts.models import model_line, model_title
 from dashboard.request import SeasonContext
 from footy.reports.search import search
 from footy.reports.season.rounds import rounds
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 
 _MOST_PROBLEM_LETTERS = 200
 _DAY = dt.timedelta(days=1)

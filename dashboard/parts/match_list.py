@@ -9,13 +9,13 @@ from dash import html
 from dashboard.parts import words
 from dashboard.parts.blocks import Node, key, link, note, prose
 from dashboard.parts.chances import three_way
+from dashboard.parts.cups.ties import leg_name, tie_chances, tie_note
 from dashboard.parts.teams import team_label, team_name
-from dashboard.parts.ties import leg_name, tie_chances, tie_note
 from dashboard.request import SeasonContext
 from footy.reports.season.chances import TeamChances
+from footy.reports.season.knockouts.ties import open_tie
 from footy.reports.season.matches import Fixture
 from footy.reports.season.stakes import Stake
-from footy.reports.season.ties import open_tie
 
 
 def when(season: SeasonContext, fixture: Fixture) -> str:

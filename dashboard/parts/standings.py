@@ -10,8 +10,8 @@ from dash import html
 from dashboard.parts import words
 from dashboard.parts.blocks import Node, key
 from dashboard.parts.chances import chance_column, market_columns
+from dashboard.parts.cups.qualifying import qualifying_key, qualifying_lines
 from dashboard.parts.match_list import scoreline
-from dashboard.parts.qualifying import qualifying_key, qualifying_lines
 from dashboard.parts.tables import Column, table
 from dashboard.parts.teams import team_link, team_name
 from dashboard.request import SeasonContext

@@ -1,8 +1,8 @@
 """A season in sentences: who will win, why, and how far it has got."""
 
 from dashboard.parts import words
+from dashboard.parts.cups.ties import final_story
 from dashboard.parts.teams import team_name
-from dashboard.parts.ties import final_story
 from dashboard.request import SeasonContext
 from footy.core.words import count
 from footy.reports.season.answers import Chase, chase

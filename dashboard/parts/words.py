@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from footy.core.words import count
 from footy.reports.season.rounds import Round
-from footy.reports.text import chance_text
+from footy.reports.shared.text import chance_text
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 

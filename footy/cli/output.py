@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from footy.cli.options import OutputFormat
-from footy.reports.text import frame_rows, write_csv
+from footy.reports.shared.text import frame_rows, write_csv
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ from footy.cli.options import AsOf, Competition, Format, Model, OutputFormat, Se
 from footy.cli.output import progress, say, show_frame
 from footy.core.clock import parse_day
 from footy.errors import InputError
-from footy.reports.text import chance_text, settled_words
+from footy.reports.shared.text import chance_text, settled_words
 
 if TYPE_CHECKING:
     import pandas as pd

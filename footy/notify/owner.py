@@ -10,7 +10,7 @@ from filelock import FileLock
 from pydantic import BaseModel, SecretStr, ValidationError
 
 from footy.notify.messages import Message, Problems, Undelivered, changes, send
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 from footy.service.folder import replace_text
 from footy.store.workspace import Workspace
 

@@ -16,7 +16,7 @@ from footy.errors import CannotForecast, InputError
 from footy.models import ModelChoice, model_names
 from footy.models.own.model import OwnModel, saved_models
 from footy.models.own.walk import Answers
-from footy.reports.selection import select_model
+from footy.reports.shared.selection import select_model
 from footy.scoring.backtest import BacktestJob, Scores, run, with_answers
 from footy.scoring.bets import place_bets, summarise_bets
 from footy.scoring.matches import OVER_UNDER, as_over_under

@@ -19,7 +19,7 @@ from footy.core.outlook import Floats, Outlook
 from footy.cycle.fitting import project
 from footy.errors import InputError
 from footy.reports.forecast import ForecastReport, forecast_report
-from footy.reports.selection import select_model
+from footy.reports.shared.selection import select_model
 from footy.simulation.simulate import simulate
 from footy.simulation.state.matches import ruled_teams
 from footy.store.workspace import Workspace

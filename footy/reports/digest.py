@@ -7,8 +7,8 @@ from footy.reports.season.chances import NOT_THAT, TeamChances, team_chances
 from footy.reports.season.history import moves
 from footy.reports.season.market import compare
 from footy.reports.season.view import SeasonView, select_season
-from footy.reports.snapshot import Snapshot
-from footy.reports.text import chance_text
+from footy.reports.shared.snapshot import Snapshot
+from footy.reports.shared.text import chance_text
 from footy.scoring.summary import market_verdict
 from footy.store.queries.editions import choose_season
 from footy.store.queries.pages import edition_scores

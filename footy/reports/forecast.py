@@ -14,8 +14,8 @@ from footy.core.words import count
 from footy.cycle.fitting import project
 from footy.cycle.scenario import NOTHING, Scenario
 from footy.errors import InputError
-from footy.reports.given import as_typed, read_scenario
-from footy.reports.selection import select_evidence, select_model
+from footy.reports.shared.given import as_typed, read_scenario
+from footy.reports.shared.selection import select_evidence, select_model
 from footy.simulation.results.projection import Projection
 from footy.simulation.results.route import likeliest_route
 from footy.simulation.results.simulation import Simulation

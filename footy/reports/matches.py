@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from footy.reports.given import team_finder
 from footy.reports.season.matches import Fixture, fixture_frame, fixtures, match_forecasts, with_forecasts
 from footy.reports.season.prices import market_over
 from footy.reports.season.score_grid import goal_markets, main_markets
 from footy.reports.season.stakes import MatchStakes, stakes_by_match
 from footy.reports.season.view import SeasonView, select_season
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.given import team_finder
+from footy.reports.shared.snapshot import Snapshot
 from footy.store.workspace import Workspace
 
 _SIDES = ("home", "draw", "away")

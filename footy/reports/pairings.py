@@ -9,7 +9,7 @@ import pandas as pd
 from footy.core.outlook import Outlook
 from footy.cycle.fitting import fit
 from footy.models.match_chances import result_chances, tie_chance
-from footy.reports.selection import select_evidence, select_model
+from footy.reports.shared.selection import select_evidence, select_model
 from footy.store.workspace import Workspace
 
 _COLUMNS = ["team", "opponent", "p_win", "p_draw", "p_lose", "p_through"]

@@ -11,7 +11,7 @@ from footy.errors import CannotForecast, InputError
 from footy.models import BUILT_IN, model_names
 from footy.reports.backtest import backtest_report
 from footy.reports.season.view import Runner
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 from footy.scoring.matches import OVER_UNDER
 from footy.store.queries import pages
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from footy.competitions import Competition
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 from footy.store.queries.editions import choose_season
 from footy.store.queries.pages import last_seasons_of_teams
 from footy.teams import name_key

@@ -21,7 +21,7 @@ from footy.models.league.divisions import (
     with_earlier_seasons,
 )
 from footy.models.league.shrinkage import FEWEST_MATCHES, Prior, measure_prior
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.simulation.standings import overall_standings
 from footy.store.queries.evidence import load_editions
 from footy.store.workspace import Workspace, season_of

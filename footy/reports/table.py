@@ -8,7 +8,7 @@ import pandas as pd
 from footy.competitions.audit import season_audit
 from footy.core.evidence import Evidence
 from footy.errors import InputError
-from footy.reports.selection import season_and_tournament, select_evidence
+from footy.reports.shared.selection import season_and_tournament, select_evidence
 from footy.simulation.standings import overall_standings, season_standings
 from footy.store.queries.evidence import load_editions
 from footy.store.queries.live import live_scores

@@ -87,7 +87,7 @@ def read_columns(options: Sequence[str]) -> dict[str, str]:
 
 def read_timezone(option: str | None) -> dt.tzinfo | None:
     """The zone that `--timezone` names, in any case: Europe/London, UTC, BST or an offset such as +01:00."""
-    from footy.sources.files.dates import read_zone  # that package imports this module
+    from footy.sources.files.cells.dates import read_zone  # that package imports this module
 
     if option is None:
         return None

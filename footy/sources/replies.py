@@ -12,7 +12,7 @@ from footy.competitions import Competition
 from footy.core.limits import MOST_GOALS, MOST_JSON_VALUES
 from footy.core.records import Batch, Listing, SetAside
 from footy.errors import InputError
-from footy.sources.files.dates import YEARS
+from footy.sources.files.cells.dates import YEARS
 
 Model = TypeVar("Model", bound=BaseModel)
 

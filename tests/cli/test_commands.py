@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from footy.core.limits import MOST_FILE_BYTES
-from tests.support.server import FileServer
+from tests.support.sources.server import FileServer
 
 TABLE_COLUMNS = [
     "group",

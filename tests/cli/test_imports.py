@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.server import FileServer
+from tests.support.sources.server import FileServer
 
 SCOTTISH = "--competition", "scottish-premiership"
 RESULTS = "Date,Home,Away,Score"

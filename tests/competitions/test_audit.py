@@ -10,8 +10,8 @@ from dashboard.app import create_app
 from dashboard.site import Site
 from footy.api import Footy
 from footy.errors import InputError
-from footy.reports.selection import select_evidence
-from footy.reports.snapshot import Snapshots
+from footy.reports.shared.selection import select_evidence
+from footy.reports.shared.snapshot import Snapshots
 from tests.support import islands
 from tests.support.homes import write_competition
 from tests.support.islands import fixture_file, respelt, season_file, typed_file

@@ -10,7 +10,7 @@ from footy.api import Footy
 from footy.competitions.audit import audit
 from footy.cycle.importing import import_files
 from footy.errors import InputError
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.reports.table import table_report
 from footy.simulation.simulate import simulate
 from footy.store.queries.editions import stored_editions

@@ -19,7 +19,7 @@ from tests.dashboard.reading import finished, site_of, text_of
 from tests.support import islands
 from tests.support.analyst import FLAT, PLAYED, TODAY, play_next_round, save_model
 from tests.support.homes import write_competition
-from tests.support.server import FileServer
+from tests.support.sources.server import FileServer
 
 GUIDE = (Path(__file__).parents[2] / "docs/your-model.md").read_text("utf-8")
 PAGES = "/competition/islands"

@@ -9,7 +9,7 @@ from dashboard.address import Address
 from dashboard.site import Site
 from footy.api import Footy
 from footy.models.world import ranking
-from footy.reports.snapshot import Snapshots
+from footy.reports.shared.snapshot import Snapshots
 from tests.support.homes import write_competition
 from tests.support.internationals import HEADER, NAMES, results, row
 

@@ -8,7 +8,7 @@ import pytest
 from dashboard.address import Address
 from dashboard.site import Site
 from footy.api import Footy
-from footy.reports.snapshot import Snapshots
+from footy.reports.shared.snapshot import Snapshots
 from footy.store.workspace import Workspace
 from tests.dashboard.reading import finished, site_of, text_of
 from tests.support import islands

@@ -14,7 +14,7 @@ from footy.demo.competitions import CUP, LEAGUE, competition_files, odds_tables
 from footy.demo.documents import document
 from footy.demo.league import league_matches
 from footy.models import model_names
-from footy.reports.text import chance_text, settled_words
+from footy.reports.shared.text import chance_text, settled_words
 from footy.sources.registry import SOURCES
 from footy.store.record.following import follow
 from footy.store.workspace import Workspace

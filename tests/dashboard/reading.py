@@ -13,7 +13,7 @@ from waitress.server import create_server
 from dashboard.address import Address
 from dashboard.app import create_app
 from dashboard.site import Site
-from footy.reports.snapshot import Snapshots
+from footy.reports.shared.snapshot import Snapshots
 
 PATIENCE_SECONDS = 180  # the simulator may have to be compiled
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from footy.reports.season.view import select_season
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 from footy.store.record.projections import Projections, add_projections
 from footy.store.workspace import Workspace
 from tests.dashboard import homes

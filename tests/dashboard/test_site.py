@@ -19,7 +19,7 @@ from tests.dashboard import homes
 from tests.dashboard.homes import FORMULA, MARKUP
 from tests.dashboard.reading import components, crawl, finished, site_of, text_of
 from tests.support.homes import write_competition
-from tests.support.server import FileServer
+from tests.support.sources.server import FileServer
 
 LEAGUE = "/competition/odd-league"
 AWAITING = "changed since the last cycle"
@@ -201,7 +201,7 @@ def test_stored_pages_do_not_load_the_simulator(odd, monkeypatch):
     monkeypatch.setenv("FOOTY_HOME", str(odd.home))
     script = (
         "import sys; from dashboard.app import Address, Site; "
-        "from footy.reports.snapshot import Snapshots; site = Site(Snapshots()); "
+        "from footy.reports.shared.snapshot import Snapshots; site = Site(Snapshots()); "
         "site.render(Address()); page = site.render(Address(competition='odd-league')); "
         "print(page.title, bool({'numba', 'scipy'} & set(sys.modules)))"
     )

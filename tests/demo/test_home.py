@@ -14,8 +14,8 @@ from footy.errors import InputError
 from footy.store import Store
 from footy.store.record.following import follow, followed
 from footy.store.workspace import Workspace
-from tests.support.server import FileServer
 from tests.support.service import rows
+from tests.support.sources.server import FileServer
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import signal
 from playwright.sync_api import expect
 
 from tests.support.browser import browser  # noqa: F401
-from tests.support.server import FileServer
 from tests.support.service import PATIENCE_SECONDS, Service, alive, rows
+from tests.support.sources.server import FileServer
 
 LIVE_SCORES = "SELECT count(*) FROM scores WHERE kind = 'live' AND model = 'odds-ratings'"
 

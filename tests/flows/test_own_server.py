@@ -20,8 +20,8 @@ from flows import artifacts, cycle, tasks
 from flows.history import flow_states, scheduled_runs
 from footy.core.resources import shipped_folder
 from footy.cycle import fitting
-from tests.support.server import FileServer
 from tests.support.service import free_port, rows, wait_for
+from tests.support.sources.server import FileServer
 
 pytestmark = pytest.mark.xdist_group("own-server")
 

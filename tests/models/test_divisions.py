@@ -1,7 +1,7 @@
 import pytest
 
 from footy.models.league.divisions import Lookback, Origin, origins, read_current_seasons, read_divisions
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 
 
 def arrivals(archive, code, season, neighbours):

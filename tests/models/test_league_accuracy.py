@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.august_and_may import beside_the_title_odds, both_ends, chances
 from benchmarks.leagues import OTHERS, SEVEN, THREE_SEASONS
+from benchmarks.support.august_and_may import beside_the_title_odds, both_ends, chances
 from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS
 from footy.core.seasons import label, shifted
 from footy.models import load_model
 from footy.probability.margins import remove_margin
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.scoring.seasons import score_season
 from footy.store.queries.evidence import load_editions, load_evidence
 

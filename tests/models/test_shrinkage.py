@@ -6,7 +6,7 @@ import pytest
 from footy.models.league import shrinkage
 from footy.models.league.divisions import POINTS, read_divisions
 from footy.probability.goals import outcome_chances
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from tests.support.leagues import evidence_of, play_season
 
 

@@ -12,7 +12,7 @@ from footy.models.league.divisions import read_divisions
 from footy.models.league.odds_ratings.run_in import Mornings, chances_above
 from footy.models.league.odds_ratings.settings import TUNED
 from footy.models.league.odds_ratings.stakes import motives, read_run_in
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from tests.support.leagues import LEAGUE, evidence_of, play_season
 
 TWENTY = {f"Team {number:02}": 0.5 - number / 20 for number in range(20)}

@@ -6,7 +6,7 @@ import pytest
 
 from footy.reports.forecast import forecast_report
 from footy.reports.season.view import select_season
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.snapshot import Snapshot
 from tests.support.homes import write_competition
 
 LEAGUE = 'name = "Pub League"\nkind = "league"\n[format]\nteams = 2\n'

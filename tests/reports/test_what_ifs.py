@@ -9,8 +9,8 @@ from footy.api import Footy
 from footy.cycle.scenario import Adjustment, Points, Scenario
 from footy.errors import InputError
 from footy.probability.goals import outcome_chances, scorelines
-from footy.reports.given import as_typed, read_scenario
-from footy.reports.selection import select_evidence
+from footy.reports.shared.given import as_typed, read_scenario
+from footy.reports.shared.selection import select_evidence
 from footy.simulation.simulate import simulate
 from footy.simulation.state.what_if import Given
 from tests.simulation import reference

@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from tests.support.server import FileServer
 from tests.support.service import Service
+from tests.support.sources.server import FileServer
 
 
 @pytest.fixture

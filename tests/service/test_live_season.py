@@ -21,10 +21,10 @@ from footy.service.state import service_state
 from footy.store import Store
 from footy.store.record import following
 from tests.support.browser import browser  # noqa: F401
-from tests.support.replies import utc
-from tests.support.server import FileServer, Receiver
 from tests.support.service import PATIENCE_SECONDS, Service, alive, listeners, rows, wait_for
-from tests.support.weekend import BEGINS, MINUTE, Weekend
+from tests.support.sources.replies import utc
+from tests.support.sources.server import FileServer, Receiver
+from tests.support.sources.weekend import BEGINS, MINUTE, Weekend
 
 pytestmark = pytest.mark.xdist_group("live-season")
 

@@ -14,8 +14,8 @@ from footy.service.progress import showing_progress
 from footy.service.trigger import Trigger, next_cycle, reason_for_cycle
 from footy.store.workspace import Workspace
 from tests.support.homes import write_competition
-from tests.support.replies import utc
-from tests.support.server import FileServer
+from tests.support.sources.replies import utc
+from tests.support.sources.server import FileServer
 
 
 @pytest.fixture

@@ -86,7 +86,9 @@ def test_points_are_the_convolution_of_the_matches():
     assert simulate(edition({"teams": 5}), view, runs=RUNS).points[0] == pytest.approx(exact, abs=CLOSE)
 
 
-@pytest.mark.parametrize(("spread", "drift"), [(0.1, 0), (0.22, 0), (0.43, 0), (0.6, 0), (0, 0.06), (0.36, 0.048)])
+@pytest.mark.parametrize(
+    ("spread", "drift"), [(0.1, 0), (0.22, 0), (0.43, 0), (0.6, 0), (0, 0.06), (0.36, 0.048)]
+)
 def test_strengths_are_drawn_afresh_and_drift(spread, drift):
     evidence = edition({"teams": 2, "meetings": 1}, ["A v B"])
     evidence = replace(evidence, today=evidence.today.replace(year=2029, month=11, day=21))  # 100 days before

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from footy.core.seasons import label
 from footy.reports.forecast import forecast_report
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.simulation.simulate import simulate
 from footy.simulation.state.edition import edition_state
 from footy.simulation.state.grounds import with_balanced_grounds

@@ -58,7 +58,9 @@ def test_the_scatter_between_seeds_is_binomial():
 @pytest.mark.parametrize("strength", [0, 0.11, 0.37, 0.8])
 def test_even_one_match_scatters_no_more_than_independent_runs_would(strength):
     evidence, view = edition({"teams": 2, "meetings": 1}, ["A v B"]), outlook([strength, 0])
-    found = np.array([simulate(evidence, view, runs=2048, seed=seed, threads=1).points[0] for seed in range(150)])
+    found = np.array(
+        [simulate(evidence, view, runs=2048, seed=seed, threads=1).points[0] for seed in range(150)]
+    )
     chance = found.mean(axis=0)
     assert (found.std(axis=0) <= 1.2 * np.sqrt(chance * (1 - chance) / 2048)).all()
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from footy.store.record import following
 from tests.support.homes import write_competition
-from tests.support.server import FileServer
 from tests.support.service import rows
+from tests.support.sources.server import FileServer
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/sources.md").read_text("utf-8").partition("## Adding a source")[2]

@@ -3,7 +3,7 @@
 from itertools import permutations
 
 from footy.store.ingest.merge import merge
-from tests.support.replies import utc
+from tests.support.sources.replies import utc
 
 NOW = utc("2026-08-01T12:00")
 FACTS = "SELECT date, kickoff, stage, home, away, status, home_goals, away_goals, home_penalties FROM matches"

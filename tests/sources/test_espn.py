@@ -5,7 +5,7 @@ import pytest
 
 from footy.errors import InputError
 from footy.teams import known_name
-from tests.support.replies import books, listing
+from tests.support.sources.replies import books, listing
 
 JUNE, JULY = "sources/espn/fifa.world_all_2026-06-21.json", "sources/espn/fifa.world_all_2026-07-18.json"
 ALL_LEAGUES = "sources/espn/all-leagues_day_2026-03-21.json"

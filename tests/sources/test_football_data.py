@@ -9,7 +9,7 @@ import pytest
 
 from footy.core.records import AVERAGE, BEST, PINNACLE
 from footy.errors import InputError
-from tests.support.replies import books, listing, utc
+from tests.support.sources.replies import books, listing, utc
 
 SEASONS = "football-data/mmz4281"
 HEADER = "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,FTR,B365H,B365D,B365A\n"

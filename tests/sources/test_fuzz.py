@@ -10,7 +10,8 @@ import pytest
 
 from footy.core.limits import MOST_GOALS
 from footy.errors import FootyError
-from tests.support import islands, wikipedia
+from tests.support import islands
+from tests.support.sources import wikipedia
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))
 JUNK = [

@@ -8,8 +8,8 @@ import pytest
 from footy.sources import http
 from footy.sources.http import Client
 from footy.sources.source import FetchError
-from tests.support import faults
-from tests.support.server import FileServer
+from tests.support.sources import faults
+from tests.support.sources.server import FileServer
 
 
 @pytest.fixture

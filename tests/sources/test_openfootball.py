@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from footy.errors import InputError
-from tests.support.replies import listing, utc
+from tests.support.sources.replies import listing, utc
 
 
 def document(name="World Cup 2018", **match):

@@ -6,7 +6,7 @@ import pytest
 from footy.competitions import Catalogue
 from footy.core.records import POLYMARKET
 from footy.sources.polymarket.subjects import subject_of
-from tests.support.replies import books, utc
+from tests.support.sources.replies import books, utc
 
 MIXED = "sources/polymarket/markets_mixed_2026-02.json"
 WINNER = "sources/polymarket/markets_with_world_cup_winner_2026-02-13.json"

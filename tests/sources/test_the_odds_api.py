@@ -3,7 +3,7 @@ import json
 import pytest
 
 from footy.errors import InputError
-from tests.support.replies import books, listing, utc
+from tests.support.sources.replies import books, listing, utc
 
 EPL = "sources/the-odds-api/odds_epl_2024-08.json"
 

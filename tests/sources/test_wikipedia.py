@@ -4,8 +4,8 @@ import pytest
 
 from footy.errors import InputError
 from footy.teams import known_name
-from tests.support import wikipedia
-from tests.support.replies import listing, utc
+from tests.support.sources import wikipedia
+from tests.support.sources.replies import listing, utc
 
 KNOCKOUTS_2022 = "sources/wikipedia/2022_world_cup_knockout_stage.html"
 

@@ -6,9 +6,10 @@ from bs4 import BeautifulSoup
 
 from footy.errors import InputError
 from footy.sources.source import NotPublished
-from tests.support import islands, wikipedia
-from tests.support.replies import listing, utc
-from tests.support.wikipedia import grid, league, page, records, table, wikitext_of
+from tests.support import islands
+from tests.support.sources import wikipedia
+from tests.support.sources.replies import listing, utc
+from tests.support.sources.wikipedia import grid, league, page, records, table, wikitext_of
 
 TITLE = "2025–26 Scottish Championship"
 TEAMS = islands.TEAMS

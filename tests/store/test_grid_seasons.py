@@ -4,9 +4,9 @@ import datetime as dt
 
 import pytest
 
-from tests.support import wikipedia
 from tests.support.homes import write_competition
-from tests.support.weekend import article, played
+from tests.support.sources import wikipedia
+from tests.support.sources.weekend import article, played
 
 MATCHES = "SELECT home, away, home_goals, away_goals, stage, status FROM matches ORDER BY ALL"
 TABLE = "FROM standings ORDER BY ALL"

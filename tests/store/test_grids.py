@@ -13,8 +13,8 @@ from tests.store.test_live_season import VIEWS
 from tests.support import islands
 from tests.support.homes import write_competition
 from tests.support.islands import TEAMS, WEEK, fixture_file, respelt, season_file
-from tests.support.replies import utc
-from tests.support.wikipedia import league
+from tests.support.sources.replies import utc
+from tests.support.sources.wikipedia import league
 
 SEASON = islands.season()
 PAST, ROUND = SEASON[:12], SEASON[12:15]  # on 30 August, at 14:00 UTC

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from footy.core.records import AVERAGE, BEST, PINNACLE, POLYMARKET, Batch, Outright
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.store.ingest.merge import merge
 from footy.store.reconcile.rebuild import Change, rebuild_stored
 from tests.support.batches import listing, load, priced, rows, utc

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.support.tournament_data import add_converted_odds, import_edition
 from footy.core.evidence import ODDS_COLUMNS
-from footy.reports.selection import select_evidence
+from footy.reports.shared.selection import select_evidence
 from footy.store.workspace import Workspace
 
 

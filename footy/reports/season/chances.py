@@ -10,9 +10,9 @@ import pandas as pd
 
 from footy.competitions import Zone
 from footy.reports.forecast import ForecastReport
-from footy.reports.season.ties import final_winner
+from footy.reports.season.knockouts.ties import final_winner
 from footy.reports.season.view import SeasonView
-from footy.reports.text import chance_text, settled_words
+from footy.reports.shared.text import chance_text, settled_words
 from footy.simulation.results.route import has_bye
 from footy.simulation.results.simulation import Simulation
 

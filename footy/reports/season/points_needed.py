@@ -8,10 +8,10 @@ import pandas as pd
 
 from footy.core.words import count
 from footy.errors import CannotForecast
-from footy.reports.given import team_finder
 from footy.reports.season.chances import TeamChances, team_chances
 from footy.reports.season.view import select_season
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.given import team_finder
+from footy.reports.shared.snapshot import Snapshot
 from footy.simulation.final_totals import chances_by_total
 from footy.store.workspace import Workspace
 

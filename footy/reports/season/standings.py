@@ -9,8 +9,8 @@ import pandas as pd
 from footy.competitions import Format
 from footy.core.outlook import Floats
 from footy.reports.season.chances import TeamChances
+from footy.reports.season.knockouts.ties import ties
 from footy.reports.season.matches import season_state
-from footy.reports.season.ties import ties
 from footy.reports.season.view import SeasonView
 from footy.reports.table import as_it_stands
 from footy.simulation.results.outcomes import entry_rounds

@@ -17,8 +17,8 @@ from footy.cycle.own_models import with_version
 from footy.errors import CannotForecast, InputError
 from footy.models import BUILT_IN, lookback, model_names
 from footy.models.own.model import OwnModel
-from footy.reports.selection import select_evidence
-from footy.reports.snapshot import Snapshot
+from footy.reports.shared.selection import select_evidence
+from footy.reports.shared.snapshot import Snapshot
 from footy.simulation.results.projection import Projection
 from footy.simulation.results.simulation import Simulation
 from footy.simulation.standings import standings

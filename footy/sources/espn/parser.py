@@ -12,8 +12,8 @@ from footy.core.records import Batch, Listing, Score, SetAside, Status
 from footy.errors import InputError
 from footy.sources.batches import as_hinted
 from footy.sources.books import PriceRow, book_fault, price_frame
-from footy.sources.files.numbers import read_number
-from footy.sources.files.prices import read_prices
+from footy.sources.files.cells.numbers import read_number
+from footy.sources.files.cells.prices import read_prices
 from footy.sources.hints import Hints
 from footy.sources.replies import (
     Goals,

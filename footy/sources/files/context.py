@@ -10,7 +10,7 @@ from footy.competitions import Competition
 from footy.core import seasons
 from footy.core.words import count
 from footy.errors import InputError
-from footy.sources.files.dates import (
+from footy.sources.files.cells.dates import (
     full_year,
     instant,
     proves_month_first,

@@ -10,10 +10,10 @@ import numpy as np
 from footy.errors import InputError
 from footy.probability.goals import MOST_TOTAL
 from footy.probability.margins import add_up_to_one
-from footy.sources.files.dates import proves_month_first, read_date, split_time
+from footy.sources.files.cells.dates import proves_month_first, read_date, split_time
+from footy.sources.files.cells.numbers import read_number
 from footy.sources.files.grid import Grid, read_sheets
 from footy.sources.files.headers import words
-from footy.sources.files.numbers import read_number
 from footy.sources.files.table import Row, Table, find_table, quoted
 from footy.sources.hints import read_columns
 

@@ -3,7 +3,7 @@
 import re
 
 from footy.errors import InputError
-from footy.sources.files.dates import read_date, split_time
+from footy.sources.files.cells.dates import read_date, split_time
 from footy.sources.files.headers import price_header, role_of
 from footy.sources.files.scores import qualifies_a_score, status_named
 from footy.sources.files.table import UNDECIDED, Row, Table

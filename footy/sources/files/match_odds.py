@@ -9,9 +9,9 @@ from footy.core.records import AVERAGE, PINNACLE, Listing
 from footy.core.stages import TABLE_STAGES
 from footy.errors import InputError
 from footy.sources.books import book_fault, is_sound_line
+from footy.sources.files.cells.numbers import read_number
+from footy.sources.files.cells.prices import read_prices
 from footy.sources.files.headers import ODDS_WORDS, PriceHeader, Side, bookmaker_named, price_header, words
-from footy.sources.files.numbers import read_number
-from footy.sources.files.prices import read_prices
 from footy.sources.files.table import Row, Table
 from footy.teams import name_key
 

@@ -13,11 +13,11 @@ from footy.core.stages import TABLE_STAGES
 from footy.core.words import count
 from footy.errors import InputError
 from footy.sources.books import PriceRow, price_frame
+from footy.sources.files.cells.numbers import read_number
 from footy.sources.files.context import Context
 from footy.sources.files.headers import SCORE_ROLES
 from footy.sources.files.layout import arrange_matches, unread_scores
 from footy.sources.files.match_odds import Book, Quote, find_books, gather_selections, quotes
-from footy.sources.files.numbers import read_number
 from footy.sources.files.rounds import early_qualifiers, has_two_legs, is_qualifier, read_round
 from footy.sources.files.scores import is_in_play, read_result
 from footy.sources.files.table import UNDECIDED, Row, Table

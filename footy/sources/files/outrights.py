@@ -11,11 +11,11 @@ from footy.core.markets import OutrightMarket
 from footy.core.records import Batch, Entrant, Outright, SetAside
 from footy.core.words import count
 from footy.errors import InputError
+from footy.sources.files.cells.numbers import read_number
+from footy.sources.files.cells.prices import ambiguous_prices, read_prices
 from footy.sources.files.context import Context
 from footy.sources.files.headers import DERIVED_WORDS, ODDS_WORDS, bookmaker_named, words
 from footy.sources.files.match_odds import UNNAMED_BOOKMAKER
-from footy.sources.files.numbers import read_number
-from footy.sources.files.prices import ambiguous_prices, read_prices
 from footy.sources.files.rounds import group_in
 from footy.sources.files.table import Row, Table
 from footy.sources.hints import Hints

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from footy.core.limits import MOST_GOALS
 from footy.core.records import Score, Status
+from footy.sources.files.cells.numbers import read_number
 from footy.sources.files.headers import SCORE_ROLES
-from footy.sources.files.numbers import read_number
 from footy.sources.files.table import Row
 from footy.teams import name_key
 

@@ -14,7 +14,7 @@ from footy.core import seasons
 from footy.core.limits import MOST_GOALS
 from footy.core.records import Batch, Listing, Score, SetAside
 from footy.errors import InputError
-from footy.sources.files.dates import instant, proves_month_first, read_dates, read_time
+from footy.sources.files.cells.dates import instant, proves_month_first, read_dates, read_time
 from footy.sources.football_data.table import Table
 from footy.sources.hints import Hints
 from footy.sources.vocabulary import COUNTRY_CODES

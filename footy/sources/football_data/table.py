@@ -8,8 +8,8 @@ import pandas as pd
 
 from footy.core.limits import MOST_CELLS
 from footy.errors import InputError
+from footy.sources.files.cells.numbers import read_numbers
 from footy.sources.files.grid import Grid, read_sheets
-from footy.sources.files.numbers import read_numbers
 
 _SYNONYMS = {"ht": "hometeam", "at": "awayteam", "home": "hometeam", "away": "awayteam"}
 _SYNONYMS |= {"hg": "fthg", "ag": "ftag", "b36ca": "b365ca"}

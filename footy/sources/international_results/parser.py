@@ -12,7 +12,7 @@ from footy.core.records import Batch, Listing, SetAside
 from footy.errors import InputError
 from footy.sources import files
 from footy.sources.batches import as_hinted
-from footy.sources.files.dates import proves_month_first, read_dates
+from footy.sources.files.cells.dates import proves_month_first, read_dates
 from footy.sources.files.grid import read_sheets
 from footy.sources.files.table import tidy
 from footy.sources.hints import Hints

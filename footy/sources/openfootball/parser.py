@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, model_validator
 from footy.competitions import Competition
 from footy.core.records import Batch, Entrant, Listing, Score, SetAside, Status
 from footy.errors import InputError
-from footy.sources.files.dates import instant, read_time
+from footy.sources.files.cells.dates import instant, read_time
 from footy.sources.hints import Hints
 from footy.sources.openfootball import text
 from footy.sources.replies import (

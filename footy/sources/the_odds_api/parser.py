@@ -12,7 +12,7 @@ from footy.core.records import Batch, Outright, SetAside
 from footy.errors import InputError
 from footy.sources.batches import as_hinted
 from footy.sources.books import PriceRow, book_fault, price_frame, winner_book_fault
-from footy.sources.files.prices import read_prices
+from footy.sources.files.cells.prices import read_prices
 from footy.sources.hints import Hints
 from footy.sources.replies import Moment, Name, json_mentions, listing_at, load_json, sound_items
 from footy.sources.vocabulary import is_placeholder

@@ -13,7 +13,7 @@ from footy.core.limits import MOST_GOALS
 from footy.core.records import LONGEST_MATCH, SHORTEST_MATCH, Batch, Listing, Score, SetAside
 from footy.core.stages import Stage
 from footy.errors import InputError
-from footy.sources.files.dates import instant, read_date, read_time, read_zone
+from footy.sources.files.cells.dates import instant, read_date, read_time, read_zone
 from footy.sources.hints import Hints
 from footy.sources.source import NotPublished
 from footy.sources.vocabulary import (

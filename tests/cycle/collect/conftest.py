@@ -7,8 +7,8 @@ from footy.cycle.collect import collect
 from footy.cycle.collect.status import source_statuses
 from footy.store.record import following
 from footy.store.workspace import Workspace
-from tests.support import faults
-from tests.support.server import FileServer
+from tests.support.sources import faults
+from tests.support.sources.server import FileServer
 
 
 class Bench:

@@ -10,8 +10,8 @@ from footy.errors import InputError
 from footy.store.record import ledger
 from footy.store.record.following import DEFAULTS
 from footy.store.workspace import Workspace
-from tests.support import faults
-from tests.support.replies import utc
+from tests.support.sources import faults
+from tests.support.sources.replies import utc
 
 SC0 = "/mmz4281/2526/SC0.csv"
 SCOTTISH = "FROM matches WHERE competition = 'scottish-premiership' ORDER BY ALL"

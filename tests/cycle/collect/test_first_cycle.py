@@ -3,7 +3,7 @@
 from dashboard.address import Address
 from dashboard.site import Site
 from footy.cycle.refresh import refresh
-from footy.reports.snapshot import Snapshots
+from footy.reports.shared.snapshot import Snapshots
 from footy.service.folder import ServiceFolder
 from footy.store.workspace import Workspace
 

@@ -3,8 +3,8 @@ import pytest
 from footy.cycle.collect import due_sources, run
 from footy.sources.football_data import next_window
 from footy.store.workspace import Workspace
-from tests.support import faults
-from tests.support.replies import utc
+from tests.support.sources import faults
+from tests.support.sources.replies import utc
 
 SC0, FIXTURES = "/mmz4281/2526/SC0.csv", "/fixtures.csv"
 COUNT = "SELECT count(*) FROM matches"

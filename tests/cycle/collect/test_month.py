@@ -15,7 +15,7 @@ from footy.sources.football_data import next_window
 from footy.sources.planning import DAY, MINUTE, Awaited, earliest
 from footy.sources.registry import SOURCES
 from footy.store.workspace import Workspace
-from tests.support.replies import utc
+from tests.support.sources.replies import utc
 
 START, END = utc("2026-04-01T00:00"), utc("2026-05-01T00:00")
 EPL_ODDS = "/v4/sports/soccer_epl/odds/"

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from footy.store.workspace import Workspace
-from tests.support import faults
+from tests.support.sources import faults
 
 KEY = "0123456789abcdef0123456789abcdef"
 EPL_ODDS = "/v4/sports/soccer_epl/odds/"

@@ -6,8 +6,8 @@ import pytest
 
 from footy.cycle.importing import import_files
 from footy.store.workspace import Workspace
-from tests.support import wikipedia
-from tests.support.replies import utc
+from tests.support.sources import wikipedia
+from tests.support.sources.replies import utc
 
 SCOTTISH = "scottish-premiership", "scottish-championship"
 SCHEDULE = "/openfootball/europe/master/scotland/2026-27_sco1.txt"

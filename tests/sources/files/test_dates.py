@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from footy.errors import InputError
-from footy.sources.files.dates import read_dates
+from footy.sources.files.cells.dates import read_dates
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tests.support import islands
-from tests.support.server import FileServer
+from tests.support.sources.server import FileServer
 
 SEASON = islands.season()
 OTHER_SOURCES = ("WIKIPEDIA", "OPENFOOTBALL", "ODDS_TABLES", "POLYMARKET")

@@ -8,10 +8,10 @@ from dashboard.parts import words
 from dashboard.parts.blocks import Node, note, prose, section
 from dashboard.parts.teams import team_link, team_name
 from dashboard.request import SeasonContext
-from footy.reports.season import bracket
 from footy.reports.season.chances import TeamChances
+from footy.reports.season.knockouts import bracket
+from footy.reports.season.knockouts.ties import Tie, final, final_winner, tie_of
 from footy.reports.season.matches import Fixture
-from footy.reports.season.ties import Tie, final, final_winner, tie_of
 
 _NUMBERS = ("first", "second", "third")
 

@@ -9,8 +9,8 @@ import pandas as pd
 from footy.competitions import Format
 from footy.competitions.formats import THIRD_PLACE
 from footy.reports.season.chances import TeamChances
+from footy.reports.season.knockouts.ties import Tie, ties
 from footy.reports.season.standings import entry_chances
-from footy.reports.season.ties import Tie, ties
 from footy.reports.season.view import SeasonView, select_season
 from footy.simulation.results.route import likeliest_route
 

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from footy.core.records import USUAL_MATCH
 from footy.teams.known import listed_teams
-from tests.support.replies import utc
-from tests.support.wikipedia import league
+from tests.support.sources.replies import utc
+from tests.support.sources.wikipedia import league
 
 BEGINS, ENDS = utc("2026-04-24T18:00"), utc("2026-04-28T00:00")
 MINUTE = dt.timedelta(minutes=1)

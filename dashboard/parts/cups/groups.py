@@ -9,7 +9,7 @@ from dash import html
 from dashboard.parts import words
 from dashboard.parts.blocks import Node, key, section
 from dashboard.parts.chances import chance_cell, place_text, shaded
-from dashboard.parts.qualifying import qualifying_key, qualifying_lines
+from dashboard.parts.cups.qualifying import qualifying_key, qualifying_lines
 from dashboard.parts.standings import goal_difference, group_name, short_record_columns
 from dashboard.parts.tables import Cell, Column, table
 from dashboard.request import SeasonContext

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from footy.sources.files.numbers import read_number
+from footy.sources.files.cells.numbers import read_number
 
 _EVENS = re.compile(r"ev(?:s|en|ens|en money)?", re.IGNORECASE)
 _FRACTION = re.compile(r"(\d[\d,]{0,8})\s*(?:[/⁄–-]|to)\s*([1-9]\d{0,3})\s*(?:j?f|fav)?", re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""The pieces for groups and knockout rounds."""

@@ -1,0 +1,1 @@
+"""A season's knockout rounds: the ties that are known, and who may fill and win the rest."""

@@ -1,0 +1,1 @@
+"""Single cells as people write them. Other sources use these too."""
