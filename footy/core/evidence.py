@@ -160,10 +160,16 @@ class Evidence:
         named = f"{self.season} {self.tournament}"
         return named if self.tournament and named in self.competition.labels(self.season) else self.season
 
-    @cached_property
+    @property
     def in_play(self) -> "Evidence":
         """What has one table and one champion: of a season's tournaments, today's."""
-        return self.narrowed_to(self.edition.tournament_on(self.today))
+        return self._todays_tournament or self
+
+    @cached_property
+    def _todays_tournament(self) -> "Evidence | None":
+        """Never itself, since an object that holds itself is not freed when it is dropped."""
+        tournament = self.edition.tournament_on(self.today)
+        return self.narrowed_to(tournament) if tournament else None
 
     def tournaments(self) -> list["Evidence"]:
         """The season's tournaments up to today's, or else just itself."""

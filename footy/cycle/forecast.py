@@ -1,7 +1,7 @@
 """The forecast step: refit and resimulate each followed competition, where its inputs have changed."""
 
 import datetime as dt
-from collections import defaultdict
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from importlib import import_module
@@ -44,6 +44,13 @@ class _Plan(NamedTuple):
     replays: work.Work | None = None  # of a user's model
 
 
+class _Outcome(NamedTuple):
+    stale: work.Work
+    replays: work.Work | None
+    made: "Done"
+
+
+_RunAll = Callable[[Iterable["ForecastJob"]], Iterable["Done"]]
 # Gets one model's outcome on one edition, by calling its second argument. Each further call tries again.
 Fit = Callable[[work.Work, Callable[[], "Done"]], "Done"]
 
@@ -73,41 +80,30 @@ def forecast(
         ]
         if not due:
             return []
-        from footy.cycle.fitting import (
-            run,  # it loads the simulator, which a cycle with nothing to do can skip
-        )
+        from footy.cycle.fitting import run  # which loads the simulator, as an idle cycle need not
 
         _load_code(workspace, due)
-        set_scope(connection, ((stale[0].competition, stale[0].season) for stale in due))
-        standing = forecasts.matches_forecast_in_scope(connection)
-        shared: dict[Hashable, Any] = {}
         # The first jobs can run while the evidence of the rest is being read.
-        to_run, planned = tee(
-            plan
-            for stale in due
-            for plan in _plan(workspace, connection, stale, editions, done, saved, standing, shared)
+        first_tries, built_in, own = _start(
+            _plans(workspace, connection, due, editions, done, saved), partial(spread, run)
         )
-        first_tries = spread(run, (plan.job for plan in to_run if not plan.replays))
-        plans = list(planned)
 
-    built_in = [plan for plan in plans if not plan.replays]
     known = {slug for slug, _, name in done if name in BUILT_IN}
-    last_plans = {plan.stale.competition: plan for plan in built_in}
     redone, unsaved = [], []
-    for plan, made in _fitted(built_in, first_tries, partial(spread, run), fit):
-        unsaved.append((plan, made))
-        slug = plan.stale.competition
-        if slug not in known and plan is last_plans[slug] and plan is not built_in[-1]:
+    for outcome in _fitted(built_in, first_tries, partial(spread, run), fit):
+        unsaved.append(outcome)
+        slug = outcome.stale.competition
+        if slug not in known and built_in and built_in[0].stale.competition != slug:
             redone += _save(workspace, unsaved)
             unsaved = []
             _serve(workspace)
     redone += _save(workspace, unsaved)
-    if len(built_in) < len(plans):
+    if own:
         _serve(workspace)
     for name in saved:
-        own = [plan for plan in plans if plan.stale.work == name]
-        first_tries = own_models.run_own(plan.job for plan in own)
-        redone += _save(workspace, list(_fitted(own, first_tries, own_models.run_own, fit)))
+        plans = deque(plan for plan in own if plan.stale.work == name)
+        first_tries = own_models.run_own([plan.job for plan in plans])
+        redone += _save(workspace, list(_fitted(plans, first_tries, own_models.run_own, fit)))
     return redone
 
 
@@ -131,16 +127,26 @@ def _load_code(workspace: Workspace, due: list[list[work.Work]]) -> None:
             load_model(todo.work, workspace.catalogue.get(todo.competition))
 
 
+def _start(plans: Iterable[_Plan], run_all: _RunAll) -> tuple[Iterable["Done"], deque[_Plan], list[_Plan]]:
+    """The first tries of the built-in models, their plans, and those of users' models."""
+    to_run, built_in, own = tee(plans, 3)
+    first_tries = run_all(plan.job for plan in to_run if not plan.replays)
+    return first_tries, deque(p for p in built_in if not p.replays), [p for p in own if p.replays]
+
+
 def _fitted(
-    plans: list[_Plan], first_tries: Iterable["Done"], run_all: Callable[..., Iterable["Done"]], fit: Fit
-) -> Iterator[tuple[_Plan, "Done"]]:
+    plans: deque[_Plan], first_tries: Iterable["Done"], run_all: _RunAll, fit: Fit
+) -> Iterator[_Outcome]:
+    """Takes each plan off the queue, which frees its evidence and all that was worked out from that."""
     waiting = iter(first_tries)
 
     def tries(job: "ForecastJob") -> Callable[[], "Done"]:
         queued = islice(waiting, 1)
         return lambda: next(queued, None) or next(iter(run_all([job])))
 
-    return ((plan, fit(plan.stale, tries(plan.job))) for plan in plans)
+    while plans:
+        stale, job, replays = plans.popleft()
+        yield _Outcome(stale, replays, fit(stale, tries(job)))
 
 
 def _serve(workspace: Workspace) -> None:
@@ -148,7 +154,7 @@ def _serve(workspace: Workspace) -> None:
     workspace.store.publish()
 
 
-def _save(workspace: Workspace, outcomes: list[tuple[_Plan, "Done"]]) -> list[work.Work]:
+def _save(workspace: Workspace, outcomes: list[_Outcome]) -> list[work.Work]:
     from footy.store.record.projections import Projections, add_projections, withdraw_latest
 
     if not outcomes:
@@ -157,7 +163,7 @@ def _save(workspace: Workspace, outcomes: list[tuple[_Plan, "Done"]]) -> list[wo
     with workspace.store.writing() as connection:
         now = workspace.now()  # a forecast is made when it is written, however long it took
         backdated = forecasts.backdated_editions(connection, now)
-        for (stale, _, replays), made in outcomes:
+        for stale, replays, made in outcomes:
             edition = stale.competition, stale.season
             if len(made.matches):
                 matches.append(made.matches.assign(model=stale.work, backdated=edition in backdated))
@@ -267,39 +273,43 @@ def _due_now(
     return [todo for due, todo in outstanding if due <= workspace.now()]
 
 
-def _plan(
+def _plans(
     workspace: Workspace,
     connection: Connection,
-    stale: list[work.Work],
+    due: list[list[work.Work]],
     editions: list[StoredEdition],
     done: work.WorkDone,
     saved: dict[str, OwnModel],
-    standing: defaultdict[tuple[str, str, str], list[int]],
-    shared: dict[Hashable, Any],
 ) -> Iterator[_Plan]:
-    """For the `stale` work of one edition."""
+    """The work that is `due` comes edition by edition."""
     from footy.cycle.fitting import ForecastJob, coming_matches, replay_days
 
-    competition, season = workspace.catalogue.get(stale[0].competition), stale[0].season
-    today, edition = workspace.today(competition), (competition.slug, season)
-    evidence = load_evidence(connection, competition, season, today, shared).in_play
-    coming = coming_matches(evidence)
-    soon = coming.loc[coming["date"].dt.date <= (stale[0].covered_until or today), "match_id"].tolist()
-    played = evidence.matches[evidence.matches["finished"] & evidence.matches["date"].notna()]
-    default = _models(competition, edition, editions, done)[0]
-    for todo in stale:
-        model = todo.work
-        own = own_models.replays(edition, saved[model], done) if model in saved else None
-        missed = ~played["match_id"].isin(standing[*edition, model])
-        if own and own.covered_until:
-            missed |= played["date"].dt.date >= own.covered_until
-        replays = []
-        if model == default:  # only it replays past rounds
-            last_played = forecasts.last_played(connection, edition, model, evidence.edition.days[0], today)
-            replays = replay_days(evidence, last_played)
-        match_ids = soon + played.loc[missed, "match_id"].tolist()
-        job = ForecastJob(evidence, saved.get(model, model), workspace.settings.runs, match_ids, replays)
-        yield _Plan(todo, job, own)
+    set_scope(connection, ((stale[0].competition, stale[0].season) for stale in due))
+    standing = forecasts.matches_forecast_in_scope(connection)
+    shared: dict[Hashable, Any] = {}
+    for stale in due:
+        competition, season = workspace.catalogue.get(stale[0].competition), stale[0].season
+        today, edition = workspace.today(competition), (competition.slug, season)
+        evidence = load_evidence(connection, competition, season, today, shared).in_play
+        coming = coming_matches(evidence)
+        soon = coming.loc[coming["date"].dt.date <= (stale[0].covered_until or today), "match_id"].tolist()
+        played = evidence.matches[evidence.matches["finished"] & evidence.matches["date"].notna()]
+        default = _models(competition, edition, editions, done)[0]
+        for todo in stale:
+            model = todo.work
+            own = own_models.replays(edition, saved[model], done) if model in saved else None
+            missed = ~played["match_id"].isin(standing[*edition, model])
+            if own and own.covered_until:
+                missed |= played["date"].dt.date >= own.covered_until
+            replays = []
+            if model == default:  # only it replays past rounds
+                last_played = forecasts.last_played(
+                    connection, edition, model, evidence.edition.days[0], today
+                )
+                replays = replay_days(evidence, last_played)
+            match_ids = soon + played.loc[missed, "match_id"].tolist()
+            job = ForecastJob(evidence, saved.get(model, model), workspace.settings.runs, match_ids, replays)
+            yield _Plan(todo, job, own)
 
 
 def _models(

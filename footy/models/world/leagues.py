@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import compress
 from threading import Condition
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS, World
 from footy.core.outlook import Floats
 from footy.core.remembering import remembered
 from footy.core.seasons import first_year
-from footy.models.league.divisions import Division, Ints, read_divisions, regulars
+from footy.models.league.divisions import Ints, read_divisions, regulars
 from footy.models.league.odds_ratings.seasons import prepare, rate
 from footy.models.league.odds_ratings.settings import TUNED
 
@@ -56,16 +57,23 @@ class LeagueRatings:
         return np.diff(np.searchsorted(self.keys, [club * _DAYS + first, club * _DAYS + last]), axis=0)[0]
 
 
+class _RatedSeason(NamedTuple):
+    teams: tuple[str, ...]
+    sides: Ints  # [match, side]
+    day: Ints
+    figures: Floats  # [match, side, 3]: after the match
+
+
 @remembered
 def rate_leagues(world: World) -> LeagueRatings:
     matches = world.matches[world.matches["finished"] & (world.matches["country"] != "")]
     numbers: defaultdict[tuple[str, str], int] = defaultdict(lambda: len(numbers))
     keys, figures = [np.array([-_DAYS])], [np.full((1, 3), np.nan)]
     for country, rows in matches.groupby("country"):
-        for division, after in rate_country(rows):
-            club = np.array([numbers[country, team] for team in division.teams])
-            keys.append((club[[division.home, division.away]].T * _DAYS + division.day[:, None]).ravel())
-            figures.append(after.reshape(-1, 3))
+        for season in rate_country(rows):
+            club = np.array([numbers[country, team] for team in season.teams])
+            keys.append((club[season.sides] * _DAYS + season.day[:, None]).ravel())
+            figures.append(season.figures.reshape(-1, 3))
     order = np.argsort(np.concatenate(keys), kind="stable")
     key, figure = np.concatenate(keys)[order], np.concatenate(figures)[order]
     enough = np.arange(len(key)) - np.searchsorted(key, key // _DAYS * _DAYS) >= _FEWEST_MATCHES - 1
@@ -79,8 +87,8 @@ def rate_leagues(world: World) -> LeagueRatings:
     key=lambda matches: int(pd.util.hash_pandas_object(matches[_READ], index=False).sum()),
     condition=Condition(),
 )
-def rate_country(matches: pd.DataFrame) -> list[tuple[Division, Floats]]:
-    """Each season of each division, with [match, side, 3] figures. Its scale is fixed before it begins."""
+def rate_country(matches: pd.DataFrame) -> list[_RatedSeason]:
+    """Each season of each division. Its scale is fixed before it begins."""
     divisions = read_divisions(_without_overlap(matches))
     averages: _Averages = {}
     rated = []
@@ -89,7 +97,8 @@ def rate_country(matches: pd.DataFrame) -> list[tuple[Division, Floats]]:
             _gap(averages, division.year, tier) for tier in range(1, division.tier)
         )
         figures = ratings.track.after - leaders, ratings.pace_track.after, ratings.track.variance
-        rated.append((division, np.stack(figures, axis=-1)))
+        sides = np.column_stack([division.home, division.away])
+        rated.append(_RatedSeason(division.teams, sides, division.day, np.stack(figures, axis=-1)))
         regular = regulars(division.played)
         average = ratings.track.average[regular] - ratings.track.average[regular].mean()
         averages[division.year, division.tier] = dict(

@@ -8,7 +8,7 @@ with the same random numbers a slightly stronger side gets nearly the same resul
 """
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -69,7 +69,7 @@ def covering(*used: Ints) -> Bytes:
     return _up_to(_ROWS_AT_A_TIME * math.ceil(rows / _ROWS_AT_A_TIME))
 
 
-@cache
+@lru_cache(maxsize=2)
 def _up_to(rows: int) -> Bytes:
     return np.concatenate([_decks(row) for row in range(rows)])
 
