@@ -19,14 +19,20 @@ def spread_for(settings: Settings, here: Callable[..., Iterable[Any]] = map) -> 
 
 def map_in_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
     """A `map` in which one job's Python runs beside the others' compiled code. Each starts as it arrives."""
+    results = _started(work, jobs)
+    next(results)
+    return results
+
+
+def _started(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
+    """Yields once when all are queued, and then their results. Those not begun are dropped with it."""
     pool = ThreadPoolExecutor(_THREADS)
     try:
         results = pool.map(work, jobs)
-    except BaseException:
+        yield None
+        yield from results
+    finally:
         pool.shutdown(cancel_futures=True)
-        raise
-    pool.shutdown(wait=False)
-    return results
 
 
 def _map_on_cluster(address: str, work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:

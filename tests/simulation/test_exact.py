@@ -103,9 +103,10 @@ def test_strengths_are_drawn_afresh_and_drift(spread, drift):
 
 
 def test_totals_beyond_a_byte_are_kept():
-    evidence = edition({"teams": 2, "meetings": 50, "points_for_win": 10})
-    view = replace(outlook(2), at_home=np.array([[[0, 0], [10, 0]], [[0, 10], [0, 0]]], dtype=float))
-    assert simulate(evidence, view, runs=2000).expected_points == pytest.approx([500, 0], abs=0.1)
+    evidence = edition({"teams": 8, "meetings": 6, "points_for_win": 10})
+    first_always_wins = np.where(np.arange(8)[:, None, None] < np.arange(8)[:, None], [10.0, 0], [0, 10.0])
+    view = replace(outlook(8), at_home=first_always_wins)
+    assert simulate(evidence, view, runs=2000).expected_points == pytest.approx(range(420, -1, -60), abs=0.1)
 
 
 def test_a_price_replaces_the_model_and_its_uncertainty():

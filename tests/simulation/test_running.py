@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -55,9 +56,10 @@ def test_the_scatter_between_seeds_is_binomial():
     assert found.std() == pytest.approx(math.sqrt(found.mean() * (1 - found.mean()) / 2000), rel=0.15)
 
 
-@pytest.mark.parametrize("strength", [0, 0.11, 0.37, 0.8])
-def test_even_one_match_scatters_no_more_than_independent_runs_would(strength):
-    evidence, view = edition({"teams": 2, "meetings": 1}, ["A v B"]), outlook([strength, 0])
+@pytest.mark.parametrize("goals", [(1.5, 1.1), (2.9, 0.6), (0.95, 0.95), (0.45, 0.45), (0.15, 0.15)])
+def test_even_one_match_scatters_no_more_than_independent_runs_would(goals):
+    evidence = edition({"teams": 2, "meetings": 1}, ["A v B"])
+    view = replace(outlook(2), at_home=np.full((2, 2, 2), goals))
     found = np.array(
         [simulate(evidence, view, runs=2048, seed=seed, threads=1).points[0] for seed in range(150)]
     )

@@ -153,9 +153,8 @@ def read_seasons(evidence: Evidence, season: str, lookback: Lookback) -> LeagueS
         age = first_year(season) - first_year(label)
         if competition != slug:
             return 0 < age <= lookback.neighbours
-        return (
-            0 < (age or label < season) <= lookback.own
-        )  # of two that begin in one year, the first is older
+        # Of two seasons that begin in one year, the first counts as a year older.
+        return label < season and max(age, 1) <= lookback.own
 
     earlier = (rows.played_before(key, opening_day) for key in rows.seasons if is_in_reach(*key))
     return LeagueSeasons(current, list(filter(None, earlier)))

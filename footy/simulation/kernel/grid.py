@@ -14,7 +14,7 @@ import numpy as np
 
 from footy.core.outlook import Floats
 from footy.probability.goals import GRID, MOST_TOTAL, scorelines, with_supremacy
-from footy.simulation.kernel.arrays import LANES, Bytes, Ints
+from footy.simulation.kernel.arrays import LANES, Bytes, Flags, Ints
 from footy.simulation.kernel.random_numbers import as_deck
 from footy.simulation.kernel.tiebreaks import GOAL_BITS
 
@@ -31,6 +31,7 @@ MEAN_MASK, SUPREMACY_SHIFT, SUPREMACY_MASK, MOVES_SHIFT, STRIDE_SHIFT = 0xFFF, 1
 GOALLESS = (LAST_COLUMN // 2) << SUPREMACY_SHIFT
 TOSS_UP = GOALLESS + 1  # a match that is still open, in which neither side has an edge
 
+_FEW_GOALS = 0.9  # a side
 _SD_FOR_STRIDES = (0.3, 0.6)  # goals: from which every second column is enough, and then every fourth
 _ROWS_AT_A_TIME = 4  # so that few sizes of grid are cached
 _GOLDEN = 0.6180339887
@@ -48,6 +49,10 @@ def mirrored(match: int) -> int:
     """The coordinates of the same match with its sides named the other way round."""
     supremacy = match >> SUPREMACY_SHIFT & SUPREMACY_MASK
     return match + ((LAST_COLUMN - 2 * supremacy) << SUPREMACY_SHIFT)
+
+
+def expect_few_goals(matches: Ints) -> Flags:
+    return (matches & MEAN_MASK) < _FEW_GOALS / MEAN_STEP * FINE
 
 
 def with_strides(matches: Ints, sd: Floats) -> Ints:

@@ -48,11 +48,12 @@ class TablePlan(NamedTuple):
 
     home: Ints  # [match]
     away: Ints
-    meetings: Ints  # these two are as in `Results`
+    pair_matches: Ints  # these two are as in `Results`
     pair_starts: Ints
     scores: NDArray[np.uint16]  # of those that have been played
     coordinates: Ints  # on the grid
     ground_guessed: Flags
+    by_lane: Flags  # dealt lane by lane, since its ground is guessed or it expects few goals
     home_chance: Shorts  # that a guessed ground is right, in 1/ONE_MATCH
     other_coordinates: Ints  # at the other ground, with the sides in the same order
     period_starts: Ints  # [period + 1]: its first match. With an open split, the last period follows it
@@ -179,7 +180,13 @@ def new_work_arrays(plan: Plan) -> tuple[Sampler, Tables, Knockouts]:
     )
     sampler = Sampler(new_random(), rows(teams), hand)
     results = Results(
-        table.home, table.away, table.meetings, table.pair_starts, table.scores, scorelines, *rows(5, teams)
+        table.home,
+        table.away,
+        table.pair_matches,
+        table.pair_starts,
+        table.scores,
+        scorelines,
+        *rows(5, teams),
     )
     results.before_split[:], results.rounding[:] = table.before_split[:, None], table.rounding[:, None]
     tables = Tables(

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from footy.simulation.kernel.arrays import LANES, Bytes, Ints, Shorts, aligned_zeros
 
-_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX, _SECOND_MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 _NORMALS = 4096
 _FURTHEST = np.float32(10_000)  # from zero, so that sums of three values fit 16 bits
@@ -48,12 +48,12 @@ def _normals() -> NDArray[np.float32]:
 
 
 def start_block(random: Random, seed: np.uint64, block: int) -> None:
-    random.state[0] = seed + (np.uint64(block) << np.uint64(32)) * _STRIDE
+    random.state[0] = seed + (np.uint64(block) << np.uint64(32)) * _INCREMENT
 
 
 def block_bits(random: Random) -> np.uint32:
     """32 bits for the whole block."""
-    random.state[0] += _STRIDE
+    random.state[0] += _INCREMENT
     return np.uint32(_mixed(random.state[0]))
 
 
@@ -61,7 +61,7 @@ def refill(random: Random) -> None:
     """Put 32 fresh bits in every lane."""
     state = random.state[0]
     for index in range(len(random.words)):
-        state += _STRIDE
+        state += _INCREMENT
         random.words[index] = _mixed(state)
     random.state[0] = state
 

@@ -39,7 +39,7 @@ class Ranking(NamedTuple):
     parted: Flags  # [cell]: whether the current tie-break has put it above or below any other
     skipped: Flags  # [team]: level with none in any lane
     first: _Cells  # [pair of level teams]: the later team
-    second: _Cells
+    second: _Cells  # the earlier
     step: Shorts  # the tie-break that the pair is waiting for
     pairs: Ints  # [1]: how many are listed
     lane_bits: int
@@ -128,7 +128,7 @@ def compare_keys(ranking: Ranking, group: Ints, step: int) -> None:
         count += np.uint64(links[cell] != 0)
     for listed in range(count):
         first[listed] = second[listed]
-    # Each pair moves on to its linked team. If that has a link too, it adds a pair that will move on from it.
+    # If C links to B and B to A, then (C, C) becomes (C, B), and appends a copy that later becomes (C, A).
     pair = np.uint64(0)
     while pair < count:
         linked = np.int64(second[pair]) - np.int64(links[np.int64(second[pair])]) * lanes
@@ -182,7 +182,7 @@ def _measure_head_to_head(ranking: Ranking, results: Results, tiebreak: np.void,
         one, other = np.int64(first[pair]), np.int64(second[pair])
         lane, both = one & ((1 << bits) - 1), (one >> bits) * teams + (other >> bits)
         for meeting in range(results.pair_starts.flat[both], results.pair_starts.flat[both + 1]):
-            match = np.int64(results.meetings.flat[meeting])
+            match = np.int64(results.pair_matches.flat[meeting])
             score = np.int64(score_in(results.scores, results.scorelines, match, lane))
             if score == UNPLAYED:
                 continue

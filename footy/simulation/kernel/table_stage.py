@@ -6,7 +6,7 @@ from footy.simulation.kernel.arrays import LANES, Bytes, Ints, Shorts, clear, fi
 from footy.simulation.kernel.dealing import deal, deal_match, deck
 from footy.simulation.kernel.layout import NONE, SECTION_GAP, Elaborate, Sampler, TablePlan, Tables
 from footy.simulation.kernel.random_numbers import Random, add_normals, block_bits, refill
-from footy.simulation.kernel.ranking import Ranking, rank, separate
+from footy.simulation.kernel.ranking import Ranking, compare_keys, rank, separate
 from footy.simulation.kernel.split import balance_grounds, ever_meet, make_split, undo_split
 from footy.simulation.kernel.tiebreaks import GOAL_BITS, GOAL_MASK, NO_SCORELINE
 
@@ -53,7 +53,7 @@ def _play(
         if after_split and not ever_meet(section, meetings, home, away, turn):
             continue
         bits, scorelines = block_bits(sampler.random), tables.results.scorelines[match]
-        if plan.ground_guessed[match]:
+        if plan.by_lane[match]:
             usual, other = plan.home_chance[match], plan.other_coordinates[match]
             refill(sampler.random)
             for lane in range(len(decks)):
@@ -113,10 +113,14 @@ def _rank(plan: TablePlan, random: Random, tables: Tables) -> None:
         for lane in range(results.points.shape[1]):
             section = SECTION_GAP * tables.section[team, lane]
             tables.ranking_points[team, lane] = results.points[team, lane] + offset + section
-    if plan.known_teams == len(plan.group):  # in a pure knockout, all would be level to the last
+    if plan.known_teams == len(plan.group):
         fill(ranking.place, plan.known_places)
         return
-    rank(ranking, results, plan.group, tables.ranking_points, plan.tiebreaks)
+    if len(plan.home):
+        rank(ranking, results, plan.group, tables.ranking_points, plan.tiebreaks)
+    else:  # in a pure knockout all would be level to the last, and the list of pairs would be long
+        draw_lots(random, plan.strength_order, plan.group, ranking.key)
+        compare_keys(ranking, plan.group, len(plan.tiebreaks))
     draw_lots(random, plan.strength_order, plan.group, ranking.values)
     separate_by_lots(ranking, len(plan.tiebreaks))
 

@@ -34,13 +34,13 @@ class _Sum(NamedTuple):
     conceded: int = 0
     away_win: int = 0
     away_scored: int = 0
-    again_from: int = -1  # where teams go on that it leaves level after parting others, if not at the next
+    again_from: int = -1  # if it parts some level teams, the rest start again at this tie-break; -1 for never
 
 
 class Results(NamedTuple):
     home: Ints  # [match]
     away: Ints
-    meetings: Ints  # the matches that count head to head, pair by pair
+    pair_matches: Ints  # the matches that count head to head, pair by pair
     pair_starts: Ints  # [later team * teams + earlier team]: the first of those; the next pair's ends them
     scores: NDArray[np.uint16]  # of the first matches, which have been played
     scorelines: Bytes  # [match, lane]: zeros for those
@@ -73,6 +73,7 @@ def encode_tiebreaks(names: Iterable[Tiebreak], points: Points, reapply: Reapply
     for over, together in groupby((meanings[name] for name in names), lambda one: one.over):
         alike = list(dict.fromkeys(together))
         if over == HEAD_TO_HEAD and reapply != "after-each":
+            # Each takes its own bits of one integer, with the first highest.
             weights = 1 << _SUM_BITS * np.arange(len(alike), dtype=np.int64)[::-1]
             alike = [_Sum(*weights @ np.array(alike))._replace(over=over)]
         again_from = len(sums) if over == HEAD_TO_HEAD and reapply != "never" else -1
@@ -80,8 +81,8 @@ def encode_tiebreaks(names: Iterable[Tiebreak], points: Points, reapply: Reapply
     return np.array(sums, dtype=[(field, np.int64) for field in _Sum._fields])
 
 
-def index_meetings(home: Ints, away: Ints, counted: Flags, teams: int) -> tuple[Ints, Ints]:
-    """The `meetings` and `pair_starts` of `Results`."""
+def index_pairs(home: Ints, away: Ints, counted: Flags, teams: int) -> tuple[Ints, Ints]:
+    """The `pair_matches` and `pair_starts` of `Results`."""
     matches = np.flatnonzero(counted)
     pairs = (np.maximum(home, away) * teams + np.minimum(home, away))[matches]
     starts = np.searchsorted(np.sort(pairs), np.arange(teams * teams + 1))

@@ -36,18 +36,20 @@ def plan_table(
         other_coordinates[guessed] = goals.coordinates([Match(m.home, m.away, -m.ground) for m in guesses])
     home, away = np.array([match[:2] for match in matches], dtype=np.int32).reshape(-1, 2).T.copy()
     counted = np.ones(len(matches), np.bool_) if len(matches) > len(played) else table.head_to_head
-    meetings, pair_starts = tiebreaks.index_meetings(home, away, counted, len(table.group))
+    pair_matches, pair_starts = tiebreaks.index_pairs(home, away, counted, len(table.group))
     shift_sd, sizes = _shift_sd(outlook, days), [len(played), *map(len, periods)]
     variance = np.cumsum(shift_sd**2, axis=0)[np.repeat([0, *range(len(periods))], sizes)]
     match_sd = np.sqrt(np.take_along_axis(variance, np.column_stack([home, away]), axis=1).sum(axis=1))
+    by_lane = guessed | grid.expect_few_goals(coordinates)
     plan = TablePlan(
         home=home,
         away=away,
-        meetings=meetings,
+        pair_matches=pair_matches,
         pair_starts=pair_starts,
         scores=packed_scores(played),
-        coordinates=grid.with_strides(coordinates, match_sd * ~guessed),
+        coordinates=grid.with_strides(coordinates, match_sd * ~by_lane),
         ground_guessed=guessed,
+        by_lane=by_lane,
         home_chance=home_chance,
         other_coordinates=other_coordinates,
         period_starts=np.cumsum(sizes, dtype=np.int32),

@@ -127,8 +127,8 @@ class RealTable:
         totals = [self.figures[name] for name in ("points", "goals_for", "goals_against")]
         by_team = map(_one_lane, (*totals, self.at_split.points, self.at_split.rounding))
         sides = self.played.home, self.played.away
-        meetings = tiebreaks.index_meetings(*sides, self.head_to_head, len(self.group))
-        return tiebreaks.Results(*sides, *meetings, *scores, *by_team)
+        pairs = tiebreaks.index_pairs(*sides, self.head_to_head, len(self.group))
+        return tiebreaks.Results(*sides, *pairs, *scores, *by_team)
 
     def _total(self, at_home: np.ndarray, away: np.ndarray) -> Ints:
         teams = np.concatenate([self.played.home, self.played.away])

@@ -88,7 +88,8 @@ def _rate(
 )
 def _ends(divisions: Sequence[Division], rules: Rules) -> list[summer.SeasonEnd]:
     ended: list[summer.SeasonEnd] = []
-    list(_rate(prepare(divisions, rules), TUNED, ended))
+    for _ in _rate(prepare(divisions, rules), TUNED, ended):
+        pass
     return ended
 
 
@@ -105,7 +106,7 @@ def _run_in(division: Division, edition: Edition | None, meetings: float) -> sta
     return stakes.read_run_in(division, edition, meetings)
 
 
-# And a cycle reads it for its own league, for those beside it and for the ratings of all clubs.
+# A cycle reads each season for its own league, for those beside it and for the ratings of all clubs.
 @cached(LRUCache(maxsize=512), key=lambda division: division.digest, lock=Lock())
 def _signals(division: Division) -> Signals:
     return read_signals(division.figures, division.ground)

@@ -85,7 +85,7 @@ def _read_others(evidence: Evidence) -> tuple[Scale, pd.DataFrame, list[Observat
     world = evidence.world if evidence.world and (evidence.world.matches["date"] < first_day).any() else None
     others = _other_matches(evidence, world, first_day)
     scale = read_scale(world, others, evidence.teams, first_day)
-    # Long before the edition its time zone cannot matter. In one zone, all editions can share the ratings.
+    # Long before the edition its time zone hardly matters. In one zone, all editions can share the ratings.
     ends = match_ends(evidence, others)
     is_early = others["date"] < first_day - _TIME_ZONES_APART
     days = in_days(ends.mask(is_early, match_ends(evidence, others, "UTC")))
@@ -111,7 +111,7 @@ def _quotes(evidence: Evidence, current_prices: bool) -> pd.DataFrame:
 
 
 def _other_matches(evidence: Evidence, world: World | None, first_day: pd.Timestamp) -> pd.DataFrame:
-    """Finished, and each counted once: as the edition has it, or else the history, or else the world."""
+    """Finished, and each counted once: as the edition has it, or else as a tournament does."""
     history, own = evidence.history, evidence.matches
     others = history[history["finished"] & ~history["match_id"].isin(own["match_id"])]
     if world:
