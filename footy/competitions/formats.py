@@ -35,7 +35,7 @@ DEFAULT_TIEBREAKS: tuple[Tiebreak, ...] = ("goal-difference", "goals")
 THIRD_PLACE = "third_place"  # the name of the chance of winning the third-place match
 _MOST_GROUPS_WITH_BEST_PLACED = 16
 _EITHER_OR = ({"split", "split_after"}, {"groups", "conferences"})
-_MOST_POINTS = 511  # which is what the simulator can add up for one team
+_MOST_POINTS = 511  # for one team, which keeps it far below the gap between the sections of a split
 
 
 def without_rivals(keys: dict[str, Any], newer: dict[str, Any]) -> dict[str, Any]:

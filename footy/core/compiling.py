@@ -15,11 +15,15 @@ import numba
 from numba.core import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.registry import cpu_target
 from numba.extending import register_jitable
 
 from footy.core.settings import default_home
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Numba would register its types at the first call, and fail any other thread that looked one up meanwhile.
+cpu_target.target_context.refresh()
 
 
 def compiled(function: _Function, **options: Any) -> _Function:

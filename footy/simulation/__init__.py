@@ -11,7 +11,8 @@ state/     Where the edition stands, which `edition` gathers.
     ties, known_places           who won each real tie, and the places in the table that the ties imply
 plan/      That state and a model's outlook as arrays, which `build` gathers.
 kernel/    The runs, which `runner` shares among threads. Only this step loads Numba.
-    ranking                      what each tie-break means, and the one routine that applies them
+    grid, dealing                decks of scorelines, and dealing one match from them to every run
+    tiebreaks, ranking           what each tie-break means, and the one routine that applies them
     table_stage, bracket, knockout   playing and splitting a table, pairing a round, playing a tie
 results/   The counts as a `simulation.Simulation`, which a `projection.Projection` keeps with its outlook.
     outcomes                     the title, zones and rounds, as sets of ways to finish

@@ -76,3 +76,16 @@ def test_the_model_and_the_simulator_load_with_nowhere_to_cache(tmp_path):
         [sys.executable, "-c", code], env=os.environ | nowhere, capture_output=True, text=True
     )
     assert done.stdout == "None None\n", done.stderr
+
+
+def test_no_type_is_registered_once_threads_may_be_calling(tmp_path):
+    code = (
+        "from numba.core.typing.typeof import typeof_impl\n"
+        "from footy.core.compiling import compiled\n"
+        "def double(x): return 2 * x\n"
+        "known = len(typeof_impl.registry)\n"
+        "assert compiled(double)(2) == 4\n"
+        "assert len(typeof_impl.registry) == known\n"
+    )
+    (script := tmp_path / "first_call.py").write_text(code)
+    subprocess.run([sys.executable, script], check=True)
