@@ -87,7 +87,7 @@ def test_points_are_the_convolution_of_the_matches():
 
 
 @pytest.mark.parametrize(
-    ("spread", "drift"), [(0.1, 0), (0.22, 0), (0.43, 0), (0.6, 0), (0, 0.06), (0.36, 0.048)]
+    ("spread", "drift"), [(0.1, 0), (0.15, 0), (0.29, 0), (0.6, 0), (0, 0.06), (0.36, 0.048)]
 )
 def test_strengths_are_drawn_afresh_and_drift(spread, drift):
     evidence = edition({"teams": 2, "meetings": 1}, ["A v B"])

@@ -32,7 +32,7 @@ GOALLESS = (LAST_COLUMN // 2) << SUPREMACY_SHIFT
 TOSS_UP = GOALLESS + 1  # a match that is still open, in which neither side has an edge
 
 _FEW_GOALS = 0.9  # a side
-_SD_FOR_STRIDES = (0.3, 0.6)  # goals: from which every second column is enough, and then every fourth
+_SD_FOR_STRIDES = (0.2, 0.4)  # goals: from which every second column is enough, and then every fourth
 _ROWS_AT_A_TIME = 4  # so that few sizes of grid are cached
 _GOLDEN = 0.6180339887
 
