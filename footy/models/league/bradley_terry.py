@@ -91,7 +91,10 @@ def fit(counted: ResultCounts, prior_mean: Floats, prior_sd: Floats) -> tuple[Fl
 
 
 def forecast_matches(evidence: Evidence, since: dt.date) -> pd.DataFrame:
-    return forecast_seasons(evidence, since, LOOKBACK, lambda league: expected_goals(match_chances(league)))
+    def goals(league: LeagueSeasons) -> Floats:
+        return expected_goals(match_chances(league, since=day_number(since)))
+
+    return forecast_seasons(evidence, since, LOOKBACK, goals)
 
 
 def outlook(evidence: Evidence) -> Outlook:
@@ -105,11 +108,12 @@ def outlook(evidence: Evidence) -> Outlook:
     return davidson.season_outlook(mode[teams], np.sqrt(variance), davidson.Conditions(*mode[-2:]), note)
 
 
-def match_chances(league: LeagueSeasons, settings: Settings = TUNED) -> Floats:
-    """[match, 3], from a fit on the morning of each match day."""
+def match_chances(league: LeagueSeasons, settings: Settings = TUNED, since: int = 0) -> Floats:
+    """[match, 3], from a fit on the morning of each match day. NaN before the day `since`."""
     season = league.current
     days, day = season.match_days
-    modes, _ = _fit_league(league, days, settings)
+    due, _ = _fit_league(league, days[days >= since], settings)
+    modes = np.vstack([np.full((len(days) - len(due), due.shape[1]), np.nan), due])
     conditions = davidson.Conditions(modes[day, -2], modes[day, -1])
     return davidson.chances(modes[day, season.home], modes[day, season.away], season.ground, conditions)
 
