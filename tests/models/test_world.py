@@ -240,13 +240,23 @@ def test_an_empty_world_is_no_world(teams):
     )
 
 
-@pytest.mark.parametrize("kept", ["cups", "leagues"])
-def test_clubs_are_forecast_from_the_cups_alone_or_the_leagues_alone(kept):
+def test_with_no_league_the_cups_count_as_earlier_tournaments():
+    evidence = CUPS["clubs"]
+    cups = evidence.world.matches[evidence.world.matches["country"] == ""]
+    evidence = replace(evidence, history=pd.concat([cups, evidence.history], ignore_index=True))
+    found, plain = (
+        pd.Series(
+            outlook("odds-consistent", replace(evidence, world=world).as_of(OPENING)).strength, evidence.teams
+        )
+        for world in (replace(evidence.world, matches=cups), None)
+    )
+    assert found.equals(plain) and found["north Team A"] > found["north Team H"]
+
+
+def test_clubs_are_forecast_from_the_leagues_alone():
     evidence = CUPS["clubs"]
     matches = evidence.world.matches
-    part = replace(
-        evidence.world, matches=matches[(matches["country"] == "") == (kept == "cups")], countries={}
-    )
+    part = replace(evidence.world, matches=matches[matches["country"] != ""], countries={})
     found = pd.Series(
         outlook("odds-consistent", replace(evidence, world=part).as_of(OPENING)).strength, evidence.teams
     )

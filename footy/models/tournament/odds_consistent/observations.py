@@ -82,7 +82,7 @@ def _read_others(evidence: Evidence) -> tuple[Scale, pd.DataFrame, list[Observat
     """The scale, and the other competitions' matches with what they show."""
     first_day = evidence.matches["date"].min()
     first_day = pd.Timestamp(evidence.today) if pd.isna(first_day) else first_day
-    world = evidence.world if evidence.world and (evidence.world.matches["date"] < first_day).any() else None
+    world = evidence.world if evidence.world and _rates_teams_by(evidence.world, first_day) else None
     others = _other_matches(evidence, world, first_day)
     scale = read_scale(world, others, evidence.teams, first_day)
     # Long before the edition its time zone hardly matters. In one zone, all editions can share the ratings.
@@ -90,6 +90,14 @@ def _read_others(evidence: Evidence) -> tuple[Scale, pd.DataFrame, list[Observat
     is_early = others["date"] < first_day - _TIME_ZONES_APART
     days = in_days(ends.mask(is_early, match_ends(evidence, others, "UTC")))
     return scale, others, [priced(scale, others, days, others[CLOSING]), played(scale, others, days)]
+
+
+def _rates_teams_by(world: World, day: pd.Timestamp) -> bool:
+    """The clubs' settings lean on their leagues. With cups alone, those for tournaments forecast better."""
+    is_earlier = world.matches["date"] < day
+    return bool(
+        (is_earlier & (world.matches["country"] != "") if world.teams == "clubs" else is_earlier).any()
+    )
 
 
 def _own(scale: Scale, own_terms: pd.Index, matches: pd.DataFrame) -> Ints:
