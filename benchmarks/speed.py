@@ -7,6 +7,7 @@ import timeit
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -121,12 +122,12 @@ def changes(folder: Path, data: Path) -> Iterator[Figure]:
     yield _cost("a store of 22 divisions", (home.folder / "footy.duckdb").stat().st_size / 1e6, "MB")
     cost.add_snapshots(home, 0, 1)
     home.run("refresh")
-    second = cost.add_snapshots(home, 1, 1)
+    early = median(cost.add_snapshots(home, number, 1).cpu_seconds for number in (1, 2, 3))
     yield _cost("the cycle after one league's prices move", home.run("refresh").cpu_seconds, "CPU-s", 2.5)
-    yield _cost("one more odds snapshot, after 1", second.cpu_seconds, "CPU-s")
-    cost.add_snapshots(home, 2, cost.MANY_SNAPSHOTS - 2)
-    last = cost.add_snapshots(home, cost.MANY_SNAPSHOTS, 1)
-    yield _cost("the same after 1,000, over that", last.cpu_seconds / second.cpu_seconds, "×", 1.5)
+    yield _cost("one more odds snapshot, after 1", early, "CPU-s")
+    cost.add_snapshots(home, 4, cost.MANY_SNAPSHOTS - 4)
+    late = median(cost.add_snapshots(home, cost.MANY_SNAPSHOTS + more, 1).cpu_seconds for more in range(3))
+    yield _cost("the same after 1,000, over that", late / early, "×", 1.5)
     same, published, hour = cost.polls(home)
     yield _cost("a poll whose reply has not changed", published, "publications", 0)
     yield _cost("its time", same.cpu_seconds, "CPU-s")
