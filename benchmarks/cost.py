@@ -28,6 +28,7 @@ _KICKOFF = dt.datetime.combine(_FRIDAY + dt.timedelta(1), dt.time(14))
 _POLL, _POLLS_AN_HOUR = dt.timedelta(minutes=3), 20
 _BETWEEN_SNAPSHOTS = dt.timedelta(minutes=10)
 MANY_SNAPSHOTS = 1000
+_AWAITED = {"refresh", "footy.simulation.warm_up"}
 
 
 def large_home(folder: Path, data: Path) -> Home:
@@ -73,7 +74,7 @@ def add_snapshots(home: Home, first: int, count: int) -> Timing:
 def first_forecast(folder: Path) -> tuple[float, float]:
     """Seconds from `footy serve --demo`, with nothing compiled, until the league's page has its forecast.
 
-    And the CPU-seconds of the two processes that it waits for: the supervisor and the first cycle.
+    And the CPU-seconds of the processes that it waits for: the supervisor, the compiler and the first cycle.
     """
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -90,7 +91,7 @@ def first_forecast(folder: Path) -> tuple[float, float]:
                 revision = store.published_revision()
             Server(folder / "demo", port).fetch(Address("", LEAGUE))
             seconds, supervisor = time.perf_counter() - began, psutil.Process(service.pid)
-            cycles = [child for child in supervisor.children() if "refresh" in child.cmdline()]
+            cycles = [child for child in supervisor.children() if _AWAITED & set(child.cmdline())]
             return seconds, sum(sum(process.cpu_times()[:4]) for process in (supervisor, *cycles))
         finally:
             service.terminate()

@@ -67,7 +67,7 @@ def _progress(request: PageRequest, progress: Progress) -> html.P:
 def empty(request: PageRequest) -> Page:
     if request.snapshot.workspace.settings.demo:
         waiting = working(
-            "Its first cycle is running. On a new machine, compiling the simulator adds half a minute."
+            "Its first cycle is running. On a new machine, compiling the simulator adds a few seconds."
         )
         return Page("The demo is starting", [headline("The demo is starting"), waiting])
     if progress := first_fetch(request.snapshot.workspace):

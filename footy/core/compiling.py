@@ -3,8 +3,8 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -12,6 +12,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any, TypeVar
 
 import numba
+from filelock import FileLock
 from numba.core import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
@@ -43,6 +44,16 @@ def compiled(function: _Function, **options: Any) -> _Function:
 def compiled_inside(function: _Function, **options: Any) -> _Function:
     """Lets compiled functions call this one, which stays plain Python for all other callers."""
     return register_jitable(pipeline_class=_PartCompiler, no_cfunc_wrapper=True, **options)(function)
+
+
+@contextmanager
+def one_process_at_a_time(function: Any) -> Iterator[None]:
+    """Around a first call: whoever comes second then loads the cached code, and does not compile it again."""
+    with ExitStack() as held:
+        if folder := function.stats.cache_path:
+            with suppress(OSError):
+                held.enter_context(FileLock(Path(folder) / "compiling.lock"))
+        yield
 
 
 class _Part(JITCodeLibrary):

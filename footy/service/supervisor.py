@@ -49,12 +49,16 @@ def supervise(
         # The supervisor keeps its children's sockets open, so callers wait while a server (re)starts.
         prefect = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         child = partial(Child, folder=folder, tell=tell)
-        children = []
+        children, is_new = [], not (home / "store").exists()
         if prepare_demo:
             site = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
             environment = without_secrets(environment) | prepare_demo(home, _address(*site.getsockname()))
             children.append(child("demo", ["footy.demo"], environment, listener=site, shown=True))
             tell("This is the demo: every team, result and price is fictional.")
+        if is_new:
+            children.append(
+                child("compiler", ["footy.simulation.warm_up"], environment, shown=True, once=True)
+            )
         for_prefect = environment | prefect_environment(folder, _address(*prefect.getsockname()))
         first_cycle = child("first-cycle", ["footy", "refresh"], environment, shown=True, once=True)
         later = partial(child, wait_seconds=_HEAD_START_SECONDS, ahead=first_cycle)

@@ -99,6 +99,17 @@ def test_a_new_process_loads_the_compiled_code():
     assert (float(done.stdout), done.stderr) == (expected, "")
 
 
+def test_the_warm_up_readies_the_code_that_a_league_uses():
+    code = (
+        "from footy.simulation import warm_up; from footy.simulation.kernel.compiled import _build\n"
+        "from tests.support.editions import edition, outlook\n"
+        "warm_up.simulate_two_teams(); print(len(_build().signatures))\n"
+        "warm_up.simulate(edition({'teams': 4}, ['A 1-0 B']), outlook(4, 0.2), runs=1)\n"
+        "print(len(_build().signatures))"
+    )
+    assert in_a_new_process(code, PYTHONPATH=os.pathsep.join(sys.path)).stdout.split() == ["1", "1"]
+
+
 def test_only_a_simulation_loads_numba():
     code = "import sys, footy.simulation.standings, footy.simulation.simulate; print('numba' in sys.modules)"
     assert in_a_new_process(code).stdout.strip() == "False"

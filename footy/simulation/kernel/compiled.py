@@ -10,7 +10,7 @@ from typing import Any
 import numba
 from numba.core import event
 
-from footy.core.compiling import compiled, compiled_inside
+from footy.core.compiling import compiled, compiled_inside, one_process_at_a_time
 from footy.simulation.kernel import (
     arrays,
     bracket,
@@ -30,6 +30,7 @@ Kernel = Callable[[Plan, int, int, Sampler, Tables, Knockouts, Counts], None]
 
 _PARTS = arrays, bracket, counting, dealing, knockout, random_numbers, ranking, split, table_stage, tiebreaks
 _building = threading.Lock()
+_ready: set[Elaborate] = set()
 
 
 def kernel() -> Kernel:
@@ -37,9 +38,13 @@ def kernel() -> Kernel:
     with _building:
         play_runs = _build()
 
-    def play(plan: Plan, *arguments: Any) -> None:
-        elaborate = True if len(plan.bracket.ties.legs) or len(plan.table.split.starts) else None
-        play_runs(plan, *arguments, elaborate)
+    def play(plan: Plan, first: int, stop: int, *arrays: Any) -> None:
+        elaborate: Elaborate = True if len(plan.bracket.ties.legs) or len(plan.table.split.starts) else None
+        if elaborate not in _ready:
+            with one_process_at_a_time(play_runs):
+                play_runs(plan, first, first, *arrays, elaborate)
+            _ready.add(elaborate)
+        play_runs(plan, first, stop, *arrays, elaborate)
 
     return play
 
