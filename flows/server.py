@@ -1,12 +1,15 @@
 """The child of `footy serve` that is Prefect's server, listening on a socket that it inherits."""
 
 import asyncio
+import datetime as dt
 import socket
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import uvicorn
+from prefect.server.api import background_workers
 from prefect.server.api.server import create_app
 from prefect.server.database import provide_database_interface
 from prefect.settings import get_current_settings
@@ -17,6 +20,13 @@ async def main(listener: socket.socket) -> None:
     # Without a Host check, a page could reach the server by pointing its own name at 127.0.0.1.
     app = TrustedHostMiddleware(create_app(final=True), allowed_hosts=["127.0.0.1", "localhost"])
     await uvicorn.Server(uvicorn.Config(app, log_level="warning")).serve([listener])
+
+
+def _slow_the_chores() -> None:
+    """Prefect's worker of chores looks for one eight times a second, and there is no setting for that."""
+    names, pause = vars(background_workers), dt.timedelta(seconds=2)
+    if "Worker" in names:
+        names["Worker"] = partial(names["Worker"], minimum_check_interval=pause, scheduling_resolution=pause)
 
 
 def _migrate(prefect_home: Path) -> None:
@@ -38,4 +48,5 @@ def _create_database() -> None:
 
 if __name__ == "__main__":
     _migrate(get_current_settings().home)
+    _slow_the_chores()
     asyncio.run(main(socket.socket(fileno=int(sys.argv[1]))))
