@@ -52,15 +52,27 @@ def simulate(
         positions=counts.finishes.sum(axis=2) / runs,
         points=counts.points / runs,
         lowest_points=plan.lowest_points,
-        slots=slot_table(state, counts.slots[: len(state.rules.slots)] / runs),
+        slots=slot_table(state, _in_slots(counts)[: len(state.rules.slots)] / runs),
         stakes=_stakes(state.teams, named, watched, counts.stakes),
-        wins=counts.wins[: len(state.rounds)] / runs,
+        wins=_wins(plan.bracket, counts)[: len(state.rounds)] / runs,
     )
 
 
 def check_runs(runs: int) -> None:
     if not 1 <= runs <= MOST_RUNS:
         raise InputError(f"The number of runs must be between 1 and {MOST_RUNS:,}, not {runs:,}.")
+
+
+def _in_slots(counts: Counts) -> np.ndarray:
+    """[slot, team]."""
+    sides = np.stack([np.einsum("tabw->ta", counts.ties), np.einsum("tabw->tb", counts.ties)], axis=1)
+    return sides.reshape(-1, counts.ties.shape[1])
+
+
+def _wins(plan: BracketPlan, counts: Counts) -> np.ndarray:
+    """[round, winner, loser]."""
+    by_tie = counts.ties[..., 0] + counts.ties[..., 1].swapaxes(1, 2)
+    return np.add.reduceat(by_tie, plan.round_starts[:-1])
 
 
 def _stakes(
@@ -106,9 +118,8 @@ def inevitable_ties(evidence: Evidence, outlook: Outlook, state: EditionState) -
     counts = count_runs(plan, _TRIAL_RUNS, threads=1)
     stages, listed = (*state.rules.rounds, "third-place"), (*state.rounds, state.third_place)
     ties: dict[Pair, Match] = {}
-    for round_, *pair in np.argwhere(
-        np.triu(counts.wins + counts.wins.swapaxes(1, 2)) == _TRIAL_RUNS
-    ).tolist():
+    wins = _wins(plan.bracket, counts)
+    for round_, *pair in np.argwhere(np.triu(wins + wins.swapaxes(1, 2)) == _TRIAL_RUNS).tolist():
         if all(tie.pair != tuple(pair) for tie in listed[round_]):
             home, away = _first_host(pair, plan.bracket, round_, counts)
             ground = state.edition.ground(state.teams[home], state.teams[away], None, stages[round_])
@@ -123,5 +134,5 @@ def _first_host(pair: list[int], plan: BracketPlan, round_: int, counts: Counts)
         HIGHER_PLACE: counts.finishes.sum(axis=2) @ np.arange(counts.finishes.shape[1]),
         MORE_POINTS: -counts.points @ np.arange(counts.points.shape[1]),
     }
-    behind = by_hosting.get(plan.ties.hosting[start], counts.slots[2 * start + 1 : 2 * stop : 2].sum(axis=0))
+    behind = by_hosting.get(plan.ties.hosting[start], counts.ties[start:stop].sum(axis=(0, 1, 3)))
     return sorted(pair, key=behind.__getitem__, reverse=bool(plan.ties.legs[start] == 2))

@@ -64,11 +64,12 @@ def follow_on(plan: BracketPlan, start: int, stop: int, knockouts: Knockouts) ->
 def _rank_best_placed(table: TablePlan, plan: BracketPlan, random: Random, tables: Tables) -> None:
     """By being known to be through, then points, the tie-breaks and lots."""
     best, ranking, size = tables.best_placed, tables.ranking, table.group_size
-    teams, points = tables.order[plan.best_place :], ranking.link  # which is free by now
+    teams, points = tables.order[plan.best_place :], tables.scratch
     for team in range(len(ranking.key)):
-        through = np.int16(plan.qualified[team] * layout.SECTION_GAP)
+        is_through = plan.qualified[team]
         for lane in range(ranking.key.shape[1]):
-            points[team, lane] = tables.ranking_points[team, lane] + through
+            own = tables.ranking_points[team, lane]  # far below zero for a team that a ruling puts last
+            points[team, lane] = np.int16(max(own, np.int16(0)) + layout.SECTION_GAP) if is_through else own
     used = make_keys(ranking, tables.results, points, plan.best_tiebreaks)
     _of_each_group(ranking.key, teams, size, best.key)
     compare_keys(best, tables.one_group, used)

@@ -71,7 +71,7 @@ def _play_runs(
             if len(plan.bracket.pairing):
                 bracket.enter_teams(plan.table, plan.bracket, sampler.random, tables, knockouts)
                 knockout.play_rounds(plan.bracket, plan.grid, sampler, tables, knockouts)
-            counting.count_ties(plan.bracket, lanes, knockouts, counts)
+            counting.count_ties(lanes, knockouts, counts)
         counting.count_teams(plan.lowest_points, lanes, tables, knockouts, counts)
         counting.count_stakes(plan.watched, plan.bracket, lanes, tables, knockouts, counts, elaborate)
 

@@ -20,18 +20,15 @@ def count_teams(lowest_points: int, lanes: int, tables: Tables, knockouts: Knock
             totals.flat[points[team, lane] - lowest_points] += 1
 
 
-def count_ties(plan: BracketPlan, lanes: int, knockouts: Knockouts, counts: Counts) -> None:
-    sides, winner, loser = knockouts.sides, knockouts.winner, knockouts.loser
-    cells, teams = knockouts.scratch[0], np.int16(counts.slots.shape[1])
-    for round_ in range(len(plan.pairing)):
-        for tie in range(plan.round_starts[round_], plan.round_starts[round_ + 1]):
-            upper, lower, wins = counts.slots[2 * tie], counts.slots[2 * tie + 1], counts.wins[round_]
-            for lane in range(lanes):
-                cells[lane] = winner[tie, lane] * teams + loser[tie, lane]
-            for lane in range(lanes):
-                upper.flat[sides[2 * tie, lane]] += 1
-                lower.flat[sides[2 * tie + 1, lane]] += 1
-                wins.flat[cells[lane]] += 1
+def count_ties(lanes: int, knockouts: Knockouts, counts: Counts) -> None:
+    sides, cells, teams = knockouts.sides, knockouts.scratch[0], np.int16(counts.ties.shape[1])
+    for tie in range(len(counts.ties)):
+        meetings = counts.ties[tie]
+        for lane in range(lanes):
+            upper, lower = sides[2 * tie, lane], sides[2 * tie + 1, lane]
+            cells[lane] = np.int16(upper * teams + lower) * 2 + (knockouts.winner[tie, lane] == lower)
+        for lane in range(lanes):
+            meetings.flat[cells[lane]] += 1
 
 
 def count_stakes(

@@ -23,6 +23,10 @@ from footy.simulation.kernel.grid import (
     SUPREMACY_SHIFT,
 )
 
+# By how often the stride is doubled. If worked out, they would have 64 bits, and so would the vector code.
+_HALF_STRIDE = np.array([0, FINE, 2 * FINE], np.int16)
+_COLUMNS_IN_USE = np.array([0xFF, 0xFE, 0xFC], np.uint8)
+
 
 class Hand(NamedTuple):
     """By lane: the steps to one match's scoreline."""
@@ -30,7 +34,7 @@ class Hand(NamedTuple):
     lanes: Shorts  # 0, 1, 2, ... A loop's own counter has 64 bits, and would make vector code wide and slow
     decks: NDArray[np.uint16]
     cards: NDArray[np.uint32]  # indices into the grid
-    columns: Bytes  # counted in the match's stride: every column, every second or every fourth
+    columns: Bytes  # multiples of the match's stride, which is one, two or four
 
 
 def deck(match: np.int32, shift: np.int16, bits: np.uint32, lane: np.int16) -> np.uint16:
@@ -61,27 +65,31 @@ def deal_match(
     All round the mean alike, which adds scatter only where few goals are expected.
     """
     columns, doublings = hand.columns, match >> STRIDE_SHIFT & 3
+    stride, half, in_use = 1 << int(doublings), _HALF_STRIDE[doublings], _COLUMNS_IN_USE[doublings]
     # With every column in use, supremacy is rounded at random. With a longer stride, it goes to the nearest.
-    half, if_random = np.int16((doublings > 0) * (FINE // 2 << doublings)), np.int16(-1 * (doublings == 0))
-    scale = np.uint16(256 // FINE >> doublings)  # in 256ths: this divides faster than a shift by a variable
+    if_random = np.int16(-1 * (doublings == 0))
     for lane in range(LANES):
         supremacy = _supremacy(match, np.int16(home[lane] - away[lane]))
-        rounded = np.uint16(supremacy + half + (_rounding(bits, hand.lanes[lane]) & if_random))
-        columns[lane] = np.uint16(rounded * scale) >> 8
+        rounding = np.int16(half + (_rounding(bits, hand.lanes[lane]) & if_random))
+        columns[lane] = np.uint8(np.uint16(supremacy + rounding) >> FINE_BITS) & in_use
     lowest, highest = np.uint8(0xFF), np.uint8(0)
     for lane in range(LANES):
         lowest, highest = min(lowest, columns[lane]), max(highest, columns[lane])
         scorelines[lane] = 0
     row = ((match & MEAN_MASK) + (bits >> FINE_BITS & (FINE - 1))) >> FINE_BITS
-    cards = grid[row * COLUMNS * DECK + (bits >> (32 - QUANTILE_BITS)) :]
-    step, last = DECK << doublings, int(highest)
-    for column in range(int(lowest), last + 1, 4):
-        one, two = cards[column * step :], cards[min(column + 1, last) * step :]
-        three, four = cards[min(column + 2, last) * step :], cards[min(column + 3, last) * step :]
+    cards, last = grid[row * COLUMNS * DECK + (bits >> (32 - QUANTILE_BITS)) :], int(highest)
+    column = int(lowest)
+    while column <= last:  # a range with a step would divide
+        first, second = np.uint8(column), np.uint8(min(column + stride, last))
+        third, fourth = np.uint8(min(column + 2 * stride, last)), np.uint8(min(column + 3 * stride, last))
+        one, two = cards[first * DECK :], cards[second * DECK :]
+        three, four = cards[third * DECK :], cards[fourth * DECK :]
         for lane in range(LANES):
-            past = np.uint8(columns[lane] - np.uint8(column))
-            found = one[lane] * np.uint8(past == 0) | two[lane] * np.uint8(past == 1)
-            scorelines[lane] |= found | three[lane] * np.uint8(past == 2) | four[lane] * np.uint8(past == 3)
+            own = columns[lane]
+            found = one[lane] * np.uint8(own == first) | two[lane] * np.uint8(own == second)
+            found |= three[lane] * np.uint8(own == third) | four[lane] * np.uint8(own == fourth)
+            scorelines[lane] |= found
+        column += 4 * stride
 
 
 def _supremacy(match: np.int32, shift: np.int16) -> np.int16:

@@ -7,8 +7,7 @@ order. Every deck lists scorelines from the worst defeat to the best win and is 
 with the same random numbers a slightly stronger side gets nearly the same results.
 """
 
-import math
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -33,8 +32,9 @@ TOSS_UP = GOALLESS + 1  # a match that is still open, in which neither side has 
 
 _FEW_GOALS = 0.9  # a side
 _SD_FOR_STRIDES = (0.2, 0.4)  # goals: from which every second column is enough, and then every fourth
-_ROWS_AT_A_TIME = 4  # so that few sizes of grid are cached
 _GOLDEN = 0.6180339887
+_ROWS = round(MOST_TOTAL / 2 / MEAN_STEP) + 2
+_DECKS = np.zeros((_ROWS, COLUMNS, DECK), np.uint8)  # a row takes memory only once it is filled
 
 
 def coordinates(expected_goals: Floats, *, moves: bool) -> Ints:
@@ -71,16 +71,13 @@ def covering(*used: Ints) -> Bytes:
     """The grid's scorelines as flat [mean, supremacy, card], with as many rows as `used` reach."""
     highest = max(int((some & MEAN_MASK).max(initial=0)) for some in used)
     rows = highest // FINE + 2  # a match can round up to the next row
-    return _up_to(_ROWS_AT_A_TIME * math.ceil(rows / _ROWS_AT_A_TIME))
-
-
-@lru_cache(maxsize=2)
-def _up_to(rows: int) -> Bytes:
-    return np.concatenate([_decks(row) for row in range(rows)])
+    for row in range(rows):
+        _fill(row)
+    return _DECKS[:rows].ravel()
 
 
 @cache
-def _decks(row: int) -> Bytes:
+def _fill(row: int) -> None:
     supremacy = np.linspace(-MOST_TOTAL, MOST_TOTAL, COLUMNS)
     home, away = np.divmod(np.arange(GRID * GRID), GRID)
     order = np.lexsort((home, home - away))
@@ -91,4 +88,4 @@ def _decks(row: int) -> Bytes:
     ends[:, -1] = QUANTILES
     scores = (home << GOAL_BITS | away)[order].astype(np.uint8)
     quantiles = np.repeat(np.tile(scores, COLUMNS), np.diff(ends, prepend=0).ravel())
-    return as_deck(quantiles.reshape(COLUMNS, QUANTILES)).ravel()
+    _DECKS[row] = as_deck(quantiles.reshape(COLUMNS, QUANTILES))

@@ -48,8 +48,9 @@ class TablePlan(NamedTuple):
 
     home: Ints  # [match]
     away: Ints
-    pair_matches: Ints  # these two are as in `Results`
+    pair_matches: Ints  # these three are as in `Results`
     pair_starts: Ints
+    gains: NDArray[np.int64]
     scores: NDArray[np.uint16]  # of those that have been played
     coordinates: Ints  # on the grid
     ground_guessed: Flags
@@ -141,7 +142,7 @@ class Tables(NamedTuple):
     ranking_points: Shorts  # [team, lane]
     section: Shorts  # after a split, counted from the bottom
     meetings: Shorts  # with each team of its section
-    lost_at_split: Shorts  # points
+    scratch: Shorts  # for any function to use until it returns
     extra_home: Shorts  # as in the plan, with the matches after the split
     home_penalty: Shorts  # what comes off the team's chance of hosting each match after the split
     order: Shorts  # [group * group size + place, lane]: the team
@@ -163,8 +164,7 @@ class Knockouts(NamedTuple):
 class Counts(NamedTuple):
     finishes: Ints  # [team, place, progress]
     points: Ints  # [team, points - lowest]
-    slots: Ints  # [slot, team]
-    wins: Ints  # [round, winner, loser]
+    ties: Ints  # [tie, team in its first slot, team in its second, the slot that won]
     stakes: Ints  # [watched match, result, side, place, progress]
 
 
@@ -184,6 +184,7 @@ def new_work_arrays(plan: Plan) -> tuple[Sampler, Tables, Knockouts]:
         table.away,
         table.pair_matches,
         table.pair_starts,
+        table.gains,
         table.scores,
         scorelines,
         *rows(5, teams),
@@ -198,7 +199,7 @@ def new_work_arrays(plan: Plan) -> tuple[Sampler, Tables, Knockouts]:
         ranking_points=rows(teams),
         section=rows(teams),
         meetings=rows(teams),
-        lost_at_split=rows(teams),
+        scratch=rows(teams),
         extra_home=rows(teams),
         home_penalty=rows(teams),
         order=rows(table.groups * table.group_size),
@@ -219,12 +220,11 @@ def new_work_arrays(plan: Plan) -> tuple[Sampler, Tables, Knockouts]:
 
 
 def new_counts(plan: Plan, points_range: int) -> Counts:
-    teams, rounds = len(plan.table.group), len(plan.bracket.pairing)
+    teams = len(plan.table.group)
     finish = (plan.table.group_size, plan.bracket.rounds + UNOPPOSED + 1)
     return Counts(
         finishes=np.zeros((teams, *finish), np.int32),
         points=np.zeros((teams, points_range), np.int32),
-        slots=np.zeros((len(plan.bracket.source), teams), np.int32),
-        wins=np.zeros((rounds, teams, teams), np.int32),
+        ties=np.zeros((plan.bracket.round_starts[-1], teams, teams, 2), np.int32),
         stakes=np.zeros((len(plan.watched.home), len(RESULTS), 2, *finish), np.int32),
     )

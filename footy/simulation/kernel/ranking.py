@@ -12,17 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from footy.simulation.kernel.arrays import Flags, Ints, Shorts, aligned_zeros, clear, copy
-from footy.simulation.kernel.tiebreaks import (
-    FORFEIT,
-    HEAD_TO_HEAD,
-    SCORE_BITS,
-    SCORE_MASK,
-    UNPLAYED,
-    Results,
-    Tiebreaks,
-    measure,
-    score_in,
-)
+from footy.simulation.kernel.tiebreaks import HEAD_TO_HEAD, SCORELINES, Results, Tiebreaks, measure
 
 _Cells = NDArray[np.uint32]
 
@@ -35,7 +25,6 @@ class Ranking(NamedTuple):
     link: Shorts  # how many teams back the nearest with the same key is, or zero
     values: Shorts  # its sum for the current tie-break
     head_to_head: NDArray[np.int64]  # [cell]: the same for one of that kind
-    worth: NDArray[np.int64]  # of a defeat, a draw and a win in it. Looking these up spares a branch
     parted: Flags  # [cell]: whether the current tie-break has put it above or below any other
     skipped: Flags  # [team]: level with none in any lane
     first: _Cells  # [pair of level teams]: the later team
@@ -55,7 +44,6 @@ def new_ranking(teams: int, lanes: int) -> Ranking:
         link=link,
         values=values,
         head_to_head=np.zeros(teams * lanes, np.int64),
-        worth=np.zeros(3, np.int64),
         parted=np.zeros(teams * lanes, np.bool_),
         skipped=np.zeros(teams, np.bool_),
         first=np.empty(most_pairs, np.uint32),
@@ -73,7 +61,7 @@ def rank(ranking: Ranking, results: Results, group: Ints, points: Shorts, tiebre
     while step < len(tiebreaks) and ranking.pairs[0]:
         tiebreak = tiebreaks[step]
         if tiebreak["over"] == HEAD_TO_HEAD:
-            _measure_head_to_head(ranking, results, tiebreak, step)
+            _measure_head_to_head(ranking, results, step)
             step = _separate(ranking, ranking.head_to_head, step, tiebreak["again_from"])
         else:
             _skip_all_but_level(ranking)
@@ -166,12 +154,10 @@ def _separate(ranking: Ranking, sums: np.ndarray, step: int, again_from: int) ->
     return soonest
 
 
-def _measure_head_to_head(ranking: Ranking, results: Results, tiebreak: np.void, step: int) -> None:
+def _measure_head_to_head(ranking: Ranking, results: Results, step: int) -> None:
     """The sums of the teams that wait for `step`, over the matches among those that are level."""
     first, second, sums, bits = ranking.first, ranking.second, ranking.head_to_head, ranking.lane_bits
-    teams, worth = len(ranking.place), ranking.worth
-    scored, conceded, away_scored = tiebreak["scored"], tiebreak["conceded"], tiebreak["away_scored"]
-    worth[1], worth[2] = tiebreak["draw"], tiebreak["win"]
+    teams, gains, played = len(ranking.place), results.gains[step].flat, len(results.scores)
     for pair in range(ranking.pairs[0]):
         one, other = first[pair], second[pair]
         sums[one] = sums[other] = 0
@@ -183,17 +169,11 @@ def _measure_head_to_head(ranking: Ranking, results: Results, tiebreak: np.void,
         lane, both = one & ((1 << bits) - 1), (one >> bits) * teams + (other >> bits)
         for meeting in range(results.pair_starts.flat[both], results.pair_starts.flat[both + 1]):
             match = np.int64(results.pair_matches.flat[meeting])
-            score = np.int64(score_in(results.scores, results.scorelines, match, lane))
-            if score == UNPLAYED:
-                continue
-            at_home, away = score >> SCORE_BITS, score & SCORE_MASK
-            result = np.int64(at_home > away) - np.int64(at_home < away)
-            at_home, away = at_home & (FORFEIT - 1), away & (FORFEIT - 1)
+            scoreline = np.int64(results.scorelines.flat[(match << bits) + lane])
+            row = scoreline + (match < played) * (SCORELINES + match)
             host = (np.int64(results.home.flat[match]) << bits) + lane
-            sums.flat[host] += worth.flat[1 + result] + scored * at_home - conceded * away
-            sums.flat[one + other - host] += (
-                worth.flat[1 - result] + (scored + away_scored) * away - conceded * at_home
-            )
+            sums.flat[host] += gains[2 * row]
+            sums.flat[one + other - host] += gains[2 * row + 1]
 
 
 def _skip_all_but_level(ranking: Ranking) -> None:

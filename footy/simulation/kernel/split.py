@@ -24,7 +24,7 @@ def undo_split(plan: TablePlan, tables: Tables) -> None:
 def make_split(plan: SplitPlan, tables: Tables) -> None:
     """From the ranking, give each team its section, its number of meetings and the points that it keeps."""
     place, points, rounding = tables.ranking.place, tables.results.points, tables.results.rounding
-    section, meetings, lost = tables.section, tables.meetings, tables.lost_at_split
+    section, meetings, lost = tables.section, tables.meetings, tables.scratch
     for team in range(len(place)):
         for lane in range(place.shape[1]):
             tables.results.before_split[team, lane] = points[team, lane]

@@ -74,14 +74,8 @@ def _play(
                 scorelines[lane] *= meet
                 points[home, lane] -= draw * (not meet)
                 points[away, lane] -= draw * (not meet)
-        for lane in range(LANES):
-            first, second = np.uint8(scorelines[lane] >> GOAL_BITS), np.uint8(scorelines[lane] & GOAL_MASK)
-            recent[home, _POINTS + lane] += _points(first, second, win, draw)
-            recent[away, _POINTS + lane] += _points(second, first, win, draw)
-            recent[home, _SCORED + lane] += first
-            recent[away, _SCORED + lane] += second
-            recent[home, _CONCEDED + lane] += second
-            recent[away, _CONCEDED + lane] += first
+        _credit(recent[home], scorelines, win, draw, True)
+        _credit(recent[away], scorelines, win, draw, False)
         if after_split:
             for lane in range(len(decks)):
                 meet = (section[home, lane] == section[away, lane]) & (meetings[home, lane] > turn)
@@ -92,8 +86,16 @@ def _play(
                 _add_recent(tables, team)
 
 
-def _points(scored: np.uint8, conceded: np.uint8, win: np.uint8, draw: np.uint8) -> np.uint8:
-    return np.uint8(win if scored > conceded else draw if scored == conceded else np.uint8(0))
+def _credit(recent: Bytes, scorelines: Bytes, win: np.uint8, draw: np.uint8, at_home: bool) -> None:
+    """One side at a time, since a loop over both would first check at length that they do not overlap."""
+    for lane in range(LANES):
+        first, second = np.uint8(scorelines[lane] >> GOAL_BITS), np.uint8(scorelines[lane] & GOAL_MASK)
+        scored, conceded = (first, second) if at_home else (second, first)
+        recent[_POINTS + lane] += np.uint8(
+            win if scored > conceded else draw if scored == conceded else np.uint8(0)
+        )
+        recent[_SCORED + lane] += scored
+        recent[_CONCEDED + lane] += conceded
 
 
 def _add_recent(tables: Tables, team: np.int32) -> None:

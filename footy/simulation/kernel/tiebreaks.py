@@ -12,6 +12,7 @@ from footy.simulation.kernel.arrays import Bytes, Flags, Ints, Shorts, clear, co
 
 SCORE_BITS, SCORE_MASK, UNPLAYED = 8, 0xFF, 0xFFFF  # a score is 16 bits: home goals, then away goals
 GOAL_BITS, GOAL_MASK, NO_SCORELINE = 4, 0xF, 0xFF  # the same in one byte, for a simulated match
+SCORELINES = NO_SCORELINE + 1
 FORFEIT = 0x80  # added to the goals of a side that was awarded a win without any
 _TOTALS, _OPPONENTS_TOTALS, _MATCHES, HEAD_TO_HEAD, _ROUNDING, _BEFORE_SPLIT = range(6)
 _SUM_BITS = 15  # more than any head-to-head sum needs
@@ -42,6 +43,7 @@ class Results(NamedTuple):
     away: Ints
     pair_matches: Ints  # the matches that count head to head, pair by pair
     pair_starts: Ints  # [later team * teams + earlier team]: the first of those; the next pair's ends them
+    gains: NDArray[np.int64]  # from `head_to_head_gains`
     scores: NDArray[np.uint16]  # of the first matches, which have been played
     scorelines: Bytes  # [match, lane]: zeros for those
     points: Shorts  # [team, lane]
@@ -89,9 +91,22 @@ def index_pairs(home: Ints, away: Ints, counted: Flags, teams: int) -> tuple[Int
     return matches[np.argsort(pairs)].astype(np.int32), starts.astype(np.int32)
 
 
-def score_in(
-    scores: NDArray[np.uint16], scorelines: Bytes, match: int | np.int64, lane: int | np.int64
-) -> np.uint16:
+def head_to_head_gains(tiebreaks: Tiebreaks, scores: NDArray[np.uint16]) -> NDArray[np.int64]:
+    """[tie-break, row, (home, away)]: what a match adds to its sides' sums.
+
+    There is a row for each of the SCORELINES, and after them one for each of the played `scores`.
+    """
+    simulated = np.divmod(np.arange(SCORELINES), 1 << GOAL_BITS)
+    own = np.hstack([simulated, np.divmod(scores, 1 << SCORE_BITS)]).T
+    other, weight = own[:, ::-1], tiebreaks[:, None, None]
+    gains = weight["win"] * (own > other) + weight["draw"] * (own == other)
+    gains += (weight["scored"] + weight["away_scored"] * [0, 1]) * (own % FORFEIT)
+    gains -= weight["conceded"] * (other % FORFEIT)
+    gains[:, NO_SCORELINE] = 0
+    return np.ascontiguousarray(gains)
+
+
+def _score_in(scores: NDArray[np.uint16], scorelines: Bytes, match: int, lane: int) -> np.uint16:
     if match < len(scores):
         return np.uint16(scores[np.uint64(match)])
     scoreline = np.uint16(scorelines[np.uint64(match), np.uint64(lane)])
@@ -125,7 +140,7 @@ def measure(values: Shorts, results: Results, tiebreak: np.void, skipped: Flags)
                 values[away, lane] += played * (gained[home, lane] - against * results.conceded[home, lane])
             continue
         for lane in range(values.shape[1]):
-            score = score_in(results.scores, results.scorelines, match, lane)
+            score = _score_in(results.scores, results.scorelines, match, lane)
             first, second = np.int16(score >> SCORE_BITS), np.int16(score & SCORE_MASK)
             goals = np.int16((second & away_goals) * (score != UNPLAYED))
             values[home, lane] += home_wins & (first > second)

@@ -41,12 +41,14 @@ def plan_table(
     variance = np.cumsum(shift_sd**2, axis=0)[np.repeat([0, *range(len(periods))], sizes)]
     match_sd = np.sqrt(np.take_along_axis(variance, np.column_stack([home, away]), axis=1).sum(axis=1))
     by_lane = guessed | grid.expect_few_goals(coordinates)
+    sums, scores = plan_tiebreaks(rules.tiebreaks, state, outlook), packed_scores(played)
     plan = TablePlan(
         home=home,
         away=away,
         pair_matches=pair_matches,
         pair_starts=pair_starts,
-        scores=packed_scores(played),
+        gains=tiebreaks.head_to_head_gains(sums, scores),
+        scores=scores,
         coordinates=grid.with_strides(coordinates, match_sd * ~by_lane),
         ground_guessed=guessed,
         by_lane=by_lane,
@@ -63,7 +65,7 @@ def plan_table(
         scored=table.figures["goals_for"],
         conceded=table.figures["goals_against"],
         points_for=table.points_for,
-        tiebreaks=plan_tiebreaks(rules.tiebreaks, state, outlook),
+        tiebreaks=sums,
         strength_order=by_strength.astype(np.int32),
         known_places=state.known_places,
         known_teams=int((state.known_places != NONE).sum()),

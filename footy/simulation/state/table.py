@@ -100,11 +100,8 @@ class RealTable:
     @cached_property
     def best(self) -> Ints:
         """The highest of the places that a team shares with those that no tie-break separates it from."""
-        names = self.rules.tiebreaks if self.rules else DEFAULT_TIEBREAKS
-        reapply = self.rules.reapply_head_to_head if self.rules else "never"
         ranked = ranking.new_ranking(len(self.group), 1)
-        sums = tiebreaks.encode_tiebreaks(names, self.points_for, reapply)
-        ranking.rank(ranked, self._results, self.group, _one_lane(self.ranking_points), sums)
+        ranking.rank(ranked, self._results, self.group, _one_lane(self.ranking_points), self._tiebreaks)
         return ranked.place.ravel().astype(np.int32)
 
     @cached_property
@@ -122,13 +119,20 @@ class RealTable:
         return values.ravel().astype(np.int32)
 
     @cached_property
+    def _tiebreaks(self) -> tiebreaks.Tiebreaks:
+        names = self.rules.tiebreaks if self.rules else DEFAULT_TIEBREAKS
+        reapply = self.rules.reapply_head_to_head if self.rules else "never"
+        return tiebreaks.encode_tiebreaks(names, self.points_for, reapply)
+
+    @cached_property
     def _results(self) -> tiebreaks.Results:
-        scores = packed_scores(self.matches), np.zeros((len(self.played.home), 1), np.uint8)
+        scores, scorelines = packed_scores(self.matches), np.zeros((len(self.played.home), 1), np.uint8)
+        gains = tiebreaks.head_to_head_gains(self._tiebreaks, scores)
         totals = [self.figures[name] for name in ("points", "goals_for", "goals_against")]
         by_team = map(_one_lane, (*totals, self.at_split.points, self.at_split.rounding))
         sides = self.played.home, self.played.away
         pairs = tiebreaks.index_pairs(*sides, self.head_to_head, len(self.group))
-        return tiebreaks.Results(*sides, *pairs, *scores, *by_team)
+        return tiebreaks.Results(*sides, *pairs, gains, scores, scorelines, *by_team)
 
     def _total(self, at_home: np.ndarray, away: np.ndarray) -> Ints:
         teams = np.concatenate([self.played.home, self.played.away])
