@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterator
 from string import ascii_uppercase
 
 import numpy as np
-import pandas as pd
 
 from footy.competitions import Catalogue
-from footy.core.evidence import ODDS_COLUMNS, RESULT_COLUMNS, Evidence
+from footy.core.evidence import Evidence
 from footy.core.outlook import Outlook
 from footy.core.seasons import first_year
 from footy.simulation.simulate import simulate
 from footy.simulation.state.what_if import Given
+from footy.simulation.warm_up import before_any_match
 
 WORK = {"premier-league": "2026-27", "la-liga": "2026-27", "world-cup": "2026"}
 RUNS = 1_000_000
@@ -35,11 +35,8 @@ def unplayed(slug: str, season: str) -> tuple[Evidence, Outlook]:
     letters = ascii_uppercase if groups > 1 else [""]
     group_of = {name: letters[index % groups] for index, name in enumerate(names)}
     group_of = {team: name for name, teams in conferences.items() for team in teams} or group_of
-    columns = ["match_id", "competition", "season", "stage", "home", "away", "ground", *RESULT_COLUMNS]
-    history = pd.DataFrame(columns=columns + ODDS_COLUMNS).assign(date=pd.to_datetime([]))
     today = edition.starts or dt.date(first_year(season), 8, 1)
-    prices = pd.DataFrame({"taken_at": pd.to_datetime([], utc=True)})
-    evidence = Evidence(competition, season, dict(sorted(group_of.items())), history, prices, prices, today)
+    evidence = before_any_match(competition, season, group_of, today)
     strength, pace = np.random.default_rng(0).normal(0, [[0.22], [0.05]], (2, count))
     edge, level = strength[:, None] - strength, 1.3 * np.exp(pace[:, None] + pace)
     at_home, neutral = (

@@ -25,7 +25,7 @@ async def main(listener: socket.socket) -> None:
 def _slow_the_chores() -> None:
     """Prefect's worker of chores looks for one eight times a second, and there is no setting for that."""
     names, pause = vars(background_workers), dt.timedelta(seconds=2)
-    if "Worker" in names:
+    if "Worker" in names:  # a private name. Without it, the service only idles at a higher cost
         names["Worker"] = partial(names["Worker"], minimum_check_interval=pause, scheduling_resolution=pause)
 
 

@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection as Connection
 from footy.competitions.audit import audit
 from footy.errors import ModelFailed, ModelTimedOut
 from footy.models.own.model import OwnModel
-from footy.store.database.rows import EditionKey
+from footy.store.database.rows import EditionKey, WorkKey
 from footy.store.record import work
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def run_own(jobs: Iterable["ForecastJob"]) -> Iterator["Done"]:
             yield replace(run(replace(job, model=answers)), put_off_from=answers.put_off_from)
 
 
-def removed(done: work.WorkDone, saved: Collection[str]) -> list[tuple[str, str, str]]:
+def removed(done: work.WorkDone, saved: Collection[str]) -> list[WorkKey]:
     """The keys of the work of models whose files have gone."""
     ran = (
         (slug, season, name.removeprefix(_REPLAYS))
@@ -74,7 +74,7 @@ def removed(done: work.WorkDone, saved: Collection[str]) -> list[tuple[str, str,
     return [key for key in ran if key[2] not in saved]
 
 
-def forget(connection: Connection, keys: list[tuple[str, str, str]]) -> None:
+def forget(connection: Connection, keys: list[WorkKey]) -> None:
     """Their forecasts stay on record, but none stands as the latest, and their faults are over."""
     from footy.store.record.projections import withdraw_latest
 

@@ -11,7 +11,6 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.competitions.worlds import worlds
-from footy.core.stages import TABLE_STAGES
 from footy.cycle.ratings import stale_worlds, update_ratings
 from footy.scoring.matches import score_matches
 from footy.store.database.rows import IN_SCOPE, set_scope
@@ -61,18 +60,14 @@ def _rescore(workspace: Workspace, connection: Connection, outdated: list[_Outda
     editions = [(job.competition, job.season) for job, _ in outdated]
     set_scope(connection, editions)
     matches, forecasts = read_history(connection, IN_SCOPE), standing_forecasts_in_scope(connection)
-    # An edition with ties, or with results still to be hidden, is scored by itself.
-    ties = matches.loc[~matches["stage"].isin(TABLE_STAGES), ["competition", "season"]]
-    with_ties, scores = set(ties.itertuples(index=False, name=None)), []
-    for (slug, season), (_, until) in zip(editions, outdated, strict=True):
-        if until or (slug, season) in with_ties:
-            own = matches[(matches["competition"] == slug) & (matches["season"] == season)]
-            is_own = forecasts["match_id"].isin(own["match_id"])
-            if until:
-                [evidence] = load_editions(connection, workspace.catalogue.get(slug), [season], until)
-                own = evidence.matches
-            scores.append(score_matches(forecasts[is_own], own))
-            forecasts = forecasts[~is_own]
+    scores = []
+    for job, until in outdated:
+        if until:  # its later results are to be hidden
+            [evidence] = load_editions(
+                connection, workspace.catalogue.get(job.competition), [job.season], until
+            )
+            scores.append(score_matches(forecasts, evidence.matches))
+            matches = matches[(matches["competition"] != job.competition) | (matches["season"] != job.season)]
     scores.append(score_matches(forecasts, matches))
     replace_scores(connection, editions, pd.concat(scores))
     work.record(connection, [job for job, _ in outdated])

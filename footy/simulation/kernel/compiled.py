@@ -1,6 +1,7 @@
 """The order of a run, and the kernel as machine code. No other module of the simulator imports Numba."""
 
 import inspect
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -30,6 +31,7 @@ Kernel = Callable[[Plan, int, int, Sampler, Tables, Knockouts, Counts], None]
 
 _PARTS = arrays, bracket, counting, dealing, knockout, random_numbers, ranking, split, table_stage, tiebreaks
 _building = threading.Lock()
+_cores = threading.Semaphore(os.cpu_count() or 1)  # runs that shared one would evict each other's decks
 _ready: set[Elaborate] = set()
 
 
@@ -44,7 +46,8 @@ def kernel() -> Kernel:
             with one_process_at_a_time(play_runs):
                 play_runs(plan, first, first, *arrays, elaborate)
             _ready.add(elaborate)
-        play_runs(plan, first, stop, *arrays, elaborate)
+        with _cores:
+            play_runs(plan, first, stop, *arrays, elaborate)
 
     return play
 

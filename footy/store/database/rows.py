@@ -9,6 +9,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 EditionKey = tuple[str, str]  # competition, season
+WorkKey = tuple[str, str, str]  # those, and a model or another kind of work
 
 IN_SCOPE = "(competition, season) IN (SELECT (competition, season) FROM scope)"
 

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from footy.competitions import Competition
 from footy.competitions.worlds import world_of
-from footy.core.evidence import Adjustment, Cancelled, Coverage, Evidence, HeldMatch
+from footy.core.evidence import Adjustment, Cancelled, Coverage, Evidence, HeldMatch, World
 from footy.core.seasons import first_year, is_split_year
 from footy.core.stages import TABLE_STAGES
 from footy.store.database.connections import quoted
@@ -55,8 +55,8 @@ def load_evidence(
     season = choose_season(connection, competition, season, today)
     shared = {} if shared is None else shared
     history = _pool_history(connection, competition, season, shared)
-    [edition] = read_editions(connection, competition, [season], today, history[:0])
-    return until_today(add_history(connection, edition, shared))
+    [edition] = _editions(connection, competition, [season], today, {season: history})
+    return until_today(replace(edition, world=_world(connection, edition, shared)))
 
 
 def add_history(
@@ -69,12 +69,16 @@ def add_history(
 
     A `lookback` keeps to so many earlier seasons of the competition, and of the divisions beside it.
     """
-    competition, season = edition.competition, edition.season
-    history = _pool_history(connection, competition, season, shared, lookback)
-    rules, until = world_of(competition), last_day_needed(competition, season, edition.today)
-    if (world := (rules and rules.teams, until)) not in shared:
-        shared[world] = rules and load_world(connection, rules, until)
-    return replace(edition, history=history, world=shared[world])
+    history = _pool_history(connection, edition.competition, edition.season, shared, lookback)
+    return replace(edition, history=history, world=_world(connection, edition, shared))
+
+
+def _world(connection: Connection, edition: Evidence, shared: dict[Hashable, Any]) -> World | None:
+    rules = world_of(edition.competition)
+    until = last_day_needed(edition.competition, edition.season, edition.today)
+    if (key := (rules and rules.teams, until)) not in shared:
+        shared[key] = rules and load_world(connection, rules, until)
+    return shared[key]
 
 
 def _pool_history(
@@ -105,40 +109,53 @@ def load_editions(
 
 
 def read_editions(
+    connection: Connection, competition: Competition, seasons: Sequence[str], today: dt.date
+) -> Iterator[Evidence]:
+    """As `load_editions`, but with days after `today` too."""
+    histories = _split(read_history(connection, _where(competition, seasons)), seasons)
+    return _editions(connection, competition, seasons, today, histories)
+
+
+def _editions(
     connection: Connection,
     competition: Competition,
     seasons: Sequence[str],
     today: dt.date,
-    history: pd.DataFrame | None = None,
+    histories: dict[str, pd.DataFrame],
 ) -> Iterator[Evidence]:
-    """As `load_editions`, but with days after `today` too. A `history` is used instead of reading one."""
-    where = f"competition = {quoted(competition.slug)} AND season IN ({', '.join(map(quoted, seasons))})"
-    history = read_history(connection, where) if history is None else history
-    prices = read_frame(connection, _PRICES.format(where=where), utc_column="taken_at")
-    outrights = read_frame(connection, _OUTRIGHTS.format(where=where), utc_column="taken_at")
+    where = _where(competition, seasons)
+    prices, outrights = (
+        _split(read_frame(connection, query.format(where=where), utc_column="taken_at"), seasons)
+        for query in (_PRICES, _OUTRIGHTS)
+    )
     entrants = _by_season(connection, f'SELECT season, team, "group" FROM internal.entrants WHERE {where}')
     cancelled = _by_season(connection, _CANCELLED.format(where=where))
     adjustments = _by_season(
         connection, f"SELECT season, date, team, points FROM internal.adjustments WHERE {where} ORDER BY ALL"
     )
     coverage = _coverage(connection, competition, seasons, where)
-    by_season = [(frame, frame.groupby("season").indices) for frame in (history, prices, outrights)]
     for season in seasons:
-        own_history, own_prices, own_outrights = (
-            frame.iloc[rows.get(season, [])] for frame, rows in by_season
-        )
         yield Evidence(
             competition,
             season,
             dict(sorted(entrants[season])),
-            own_history,
-            own_prices,
-            own_outrights,
+            histories[season],
+            prices[season],
+            outrights[season],
             today,
             tuple(map(Cancelled._make, cancelled[season])),
             coverage=coverage[season],
             adjustments=tuple(map(Adjustment._make, adjustments[season])),
         )
+
+
+def _where(competition: Competition, seasons: Sequence[str]) -> str:
+    return f"competition = {quoted(competition.slug)} AND season IN ({', '.join(map(quoted, seasons))})"
+
+
+def _split(frame: pd.DataFrame, seasons: Sequence[str]) -> dict[str, pd.DataFrame]:
+    rows = frame.groupby("season").indices
+    return {season: frame.iloc[rows.get(season, [])] for season in seasons}
 
 
 def _coverage(

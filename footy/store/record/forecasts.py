@@ -7,7 +7,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from footy.core.records import USER
-from footy.store.database.rows import IN_SCOPE, EditionKey, registered, stored_time
+from footy.store.database.rows import IN_SCOPE, EditionKey, WorkKey, registered, stored_time
 from footy.store.database.schema import statement
 
 
@@ -43,7 +43,7 @@ def standing_forecasts_in_scope(connection: Connection) -> pd.DataFrame:
     return connection.execute(f"FROM internal.standing_forecasts WHERE {IN_SCOPE}").df()
 
 
-def matches_forecast_in_scope(connection: Connection) -> defaultdict[tuple[str, str, str], list[int]]:
+def matches_forecast_in_scope(connection: Connection) -> defaultdict[WorkKey, list[int]]:
     """The ids of those with a forecast that counts, by competition, season and model."""
     query = f"""
         SELECT (competition, season, model), list(match_id) FROM internal.standing_forecasts

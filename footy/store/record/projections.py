@@ -14,6 +14,7 @@ from footy import __version__
 from footy.simulation.results.projection import Projection
 from footy.store.database.rows import (
     EditionKey,
+    WorkKey,
     delete_keys,
     insert,
     insert_frame,
@@ -22,8 +23,6 @@ from footy.store.database.rows import (
 )
 
 _KEY = ("competition", "season", "model")
-
-ModelKey = tuple[str, str, str]  # those columns
 
 
 class Projections(NamedTuple):
@@ -61,7 +60,7 @@ def add_projections(connection: Connection, made: Sequence[Projections], now: dt
     _replace_latest(connection, {(*one.edition, one.latest.model): one.latest for one in made})
 
 
-def withdraw_latest(connection: Connection, keys: Collection[ModelKey]) -> None:
+def withdraw_latest(connection: Connection, keys: Collection[WorkKey]) -> None:
     """These models' forecasts stay on record, but none stands as the latest."""
     for table in ("latest_projections", "position_forecasts", "stakes") if keys else ():
         delete_keys(connection, f"internal.{table}", _KEY, keys)
@@ -77,7 +76,7 @@ def latest_projection(connection: Connection, edition: EditionKey, model: str) -
     return _as_json().validate_json(row[0]) if row else None
 
 
-def _replace_latest(connection: Connection, latest: dict[ModelKey, Projection]) -> None:
+def _replace_latest(connection: Connection, latest: dict[WorkKey, Projection]) -> None:
     withdraw_latest(connection, latest)
     texts = [(*key, __version__, _as_json().dump_json(one).decode()) for key, one in latest.items()]
     insert(connection, "internal.latest_projections", (*_KEY, "version", "projection"), texts)

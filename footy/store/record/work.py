@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from footy import __version__
 from footy.store.database import schema
-from footy.store.database.rows import delete_keys, insert_records
+from footy.store.database.rows import WorkKey, delete_keys, insert_records
 
 
 class Work(NamedTuple):
@@ -24,11 +24,11 @@ class Work(NamedTuple):
     done_at: dt.datetime | None = None  # as the store keeps times
 
     @property
-    def key(self) -> tuple[str, str, str]:
+    def key(self) -> WorkKey:
         return self.competition, self.season, self.work
 
 
-WorkDone = dict[tuple[str, str, str], Work]
+WorkDone = dict[WorkKey, Work]
 
 
 def digest(*inputs: object) -> str:
@@ -53,7 +53,7 @@ def record(connection: Connection, finished: Sequence[Work]) -> None:
     insert_records(connection, "internal.work_done", finished)
 
 
-def forget(connection: Connection, keys: Sequence[tuple[str, str, str]]) -> None:
+def forget(connection: Connection, keys: Sequence[WorkKey]) -> None:
     """Notes the work as not done, and the store as changed."""
     delete_keys(connection, "internal.work_done", ("competition", "season", "work"), keys)
     schema.mark_changed(connection)
