@@ -69,12 +69,12 @@ def page_for(request: PageRequest) -> Page:
         page = _competition_page(request) if address.competition else _SITE_ROUTES[address.page](request)
     except InputError as error:
         page = _error_page("Nothing to show here", str(error)) if snapshot.editions else home.empty(request)
-    return Page(f"{page.title} · footy", framed(snapshot, address, page.content, page.told))
+    return Page(f"{page.title} · footy", framed(snapshot, address, page))
 
 
 def failure(reason: str) -> Page:
     page = _error_page("This page could not be made", reason)
-    return Page(page.title, framed(None, Address(), page.content))
+    return Page(page.title, framed(None, Address(), page))
 
 
 def _competition_page(request: PageRequest) -> Page:
@@ -88,7 +88,11 @@ def _competition_page(request: PageRequest) -> Page:
     heading = season_heading(season, _tabs(season, route.parent or path), in_other_seasons, route.has_models)
     # In one element, or a new notice would shift all that follows, and the browser would redraw it.
     notices = html.Div([notice(text) for text in season.notices()])
-    return Page(f"{page.title} · {season.evidence.name}", [heading, notices, *page.content], season.notices())
+    title, edition = (
+        f"{page.title} · {season.evidence.name}",
+        (season.competition.slug, season.evidence.season),
+    )
+    return Page(title, [heading, notices, *page.content], season.notices(), edition)
 
 
 def _tabs(season: SeasonContext, current: str) -> list[html.A]:

@@ -17,6 +17,7 @@ class Page:
     title: str
     content: list[Node]
     told: Sequence[str] = ()  # the problems that it shows itself
+    edition: tuple[str, str] | None = None  # the competition and season that it is about
 
 
 class Option(NamedTuple):

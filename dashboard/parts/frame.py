@@ -1,7 +1,6 @@
 """What surrounds every page: the masthead, a competition's tabs and pickers, and the footer."""
 
 import datetime as dt
-from collections.abc import Container
 from textwrap import shorten
 from typing import Any
 
@@ -9,7 +8,7 @@ from dash import html
 
 from dashboard.address import Address
 from dashboard.parts import words
-from dashboard.parts.blocks import Node, Option, controls, labelled, link, menu, notice, prose
+from dashboard.parts.blocks import Node, Option, Page, controls, labelled, link, menu, notice, prose
 from dashboard.parts.models import model_line, model_title
 from dashboard.request import SeasonContext
 from footy.reports.search import search
@@ -20,16 +19,12 @@ _MOST_PROBLEM_LETTERS = 200
 _DAY = dt.timedelta(days=1)
 
 
-def framed(
-    snapshot: Snapshot | None, address: Address, content: list[Node], told: Container[str] = ()
-) -> list[Node]:
+def framed(snapshot: Snapshot | None, address: Address, page: Page) -> list[Node]:
     """Without a snapshot, the frame asks nothing of the store."""
     warning = (
-        _warning(snapshot, address, told)
-        if snapshot and snapshot.editions and address.page != "status"
-        else None
+        _warning(snapshot, page) if snapshot and snapshot.editions and address.page != "status" else None
     )
-    main = html.Main([warning, *content], id="content", tabIndex=-1)
+    main = html.Main([warning, *page.content], id="content", tabIndex=-1)
     return [_masthead(snapshot, address), main, _footer(snapshot) if snapshot else None]
 
 
@@ -122,14 +117,9 @@ def _masthead(snapshot: Snapshot | None, address: Address) -> html.Header:
     return html.Header(html.Nav(navigation), className="masthead")
 
 
-def _warning(snapshot: Snapshot, address: Address, told: Container[str]) -> Node:
-    """The first sentence of the first problem. A competition's pages leave out those of the others."""
-
-    def concerns_this_page(problem: str) -> bool:
-        named = {one.slug for one in snapshot.stored if one.name in problem}
-        return not (address.competition and named) or address.competition in named
-
-    problems = [one for one in snapshot.status.problems if one not in told and concerns_this_page(one)]
+def _warning(snapshot: Snapshot, page: Page) -> Node:
+    """The first sentence of the first problem. A season's pages leave out those of the others."""
+    problems = [one for one in snapshot.status.problems_of(page.edition) if one not in page.told]
     if not problems:
         return None
     first = shorten(words.first_sentence(problems[0]), _MOST_PROBLEM_LETTERS, placeholder="…")

@@ -39,6 +39,11 @@ class Status:
     # The problems that a message should tell, each by a key that lasts as long as it does. The service tells
     # its own, and data that is merely stale is being fetched.
     alerts: dict[str, str]
+    about: dict[str, EditionKey]  # of each problem that concerns only one
+
+    def problems_of(self, edition: EditionKey | None) -> list[str]:
+        """Its own and the whole service's. With no `edition`, all."""
+        return [one for one in self.problems if not edition or self.about.get(one, edition) == edition]
 
 
 def status_report(workspace: Workspace, findings: Findings | None = None) -> Status:
@@ -56,8 +61,12 @@ def status_report(workspace: Workspace, findings: Findings | None = None) -> Sta
         elif source.stale:
             stale.append(f"The data from {source.label} is stale. Run `footy refresh` or `footy serve`.")
     gone = removed(done, saved_models(workspace.settings, imported))
+    about = {one.text: edition for edition, one in findings}
     for work in (work for work in done.values() if work.failed and work.key not in gone):
-        alerts[" ".join(work.key)] = f"{work.competition} {work.season}, {work.work}: {work.problem}"
+        alerts[" ".join(work.key)] = failure = (
+            f"{work.competition} {work.season}, {work.work}: {work.problem}"
+        )
+        about[failure] = work.competition, work.season
     alerts |= {fault: fault for fault in misnamed_files(workspace.settings, imported)}
     for edition, one in findings:
         # The demo's clock jumps ahead of its results.
@@ -66,9 +75,8 @@ def status_report(workspace: Workspace, findings: Findings | None = None) -> Sta
             alerts[f"{key} {sum(other.startswith(key) for other in alerts)}"] = one.text
     alerts |= {fault: fault for fault in workspace.catalogue.faults()}
     problems = [*alerts.values(), *stale, *service.problems.values()]
-    return Status(
-        sources, service, held, problems, [one.text for _, one in findings if one.is_remark], alerts
-    )
+    notes = [one.text for _, one in findings if one.is_remark]
+    return Status(sources, service, held, problems, notes, alerts, about)
 
 
 def first_fetch(workspace: Workspace) -> Progress | None:
