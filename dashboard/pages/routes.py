@@ -88,10 +88,8 @@ def _competition_page(request: PageRequest) -> Page:
     heading = season_heading(season, _tabs(season, route.parent or path), in_other_seasons, route.has_models)
     # In one element, or a new notice would shift all that follows, and the browser would redraw it.
     notices = html.Div([notice(text) for text in season.notices()])
-    title, edition = (
-        f"{page.title} · {season.evidence.name}",
-        (season.competition.slug, season.evidence.season),
-    )
+    title = f"{page.title} · {season.evidence.name}"
+    edition = season.competition.slug, season.evidence.season
     return Page(title, [heading, notices, *page.content], season.notices(), edition)
 
 

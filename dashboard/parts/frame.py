@@ -118,7 +118,7 @@ def _masthead(snapshot: Snapshot | None, address: Address) -> html.Header:
 
 
 def _warning(snapshot: Snapshot, page: Page) -> Node:
-    """The first sentence of the first problem. A season's pages leave out those of the others."""
+    """The first sentence of the first problem. A season's pages leave out other seasons' problems."""
     problems = [one for one in snapshot.status.problems_of(page.edition) if one not in page.told]
     if not problems:
         return None

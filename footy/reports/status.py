@@ -63,10 +63,8 @@ def status_report(workspace: Workspace, findings: Findings | None = None) -> Sta
     gone = removed(done, saved_models(workspace.settings, imported))
     about = {one.text: edition for edition, one in findings}
     for work in (work for work in done.values() if work.failed and work.key not in gone):
-        alerts[" ".join(work.key)] = failure = (
-            f"{work.competition} {work.season}, {work.work}: {work.problem}"
-        )
-        about[failure] = work.competition, work.season
+        failure = f"{work.competition} {work.season}, {work.work}: {work.problem}"
+        alerts[" ".join(work.key)], about[failure] = failure, (work.competition, work.season)
     alerts |= {fault: fault for fault in misnamed_files(workspace.settings, imported)}
     for edition, one in findings:
         # The demo's clock jumps ahead of its results.

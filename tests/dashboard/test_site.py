@@ -14,6 +14,7 @@ from dashboard.address import Address
 from footy.core.limits import MOST_GIVEN_IN_A_URL
 from footy.cycle.refresh import refresh
 from footy.reports.season import view
+from footy.reports.status import status_report
 from footy.store.workspace import Workspace
 from tests.dashboard import homes
 from tests.dashboard.homes import FORMULA, MARKUP
@@ -166,6 +167,18 @@ def test_the_status_shows_a_held_name_and_what_was_set_aside(tmp_path):
         "Status Tell footy which team “Zurich Rvrs” is .* footy map 'Zurich Rvrs'", read(home, "/status")
     )
     assert len(finished(site_of(home), "/status").downloads["set-aside"]()) == 1
+
+
+def test_a_seasons_problem_shows_on_the_home_page_and_its_own_pages_only(tmp_path):
+    home = homes.odd(tmp_path)
+    homes.import_rows(
+        home, "odd-league", ("Date", "Home", "Away", "Score"), [("2024-05-25", "Zurik", FORMULA, "1-0")]
+    )
+    home.store.publish()
+    [problem] = status_report(home).problems
+    league = "/competition/odd-league"
+    urls = ["/", f"{league}?season=2023-24", f"{league}?season=2024-25", league, "/competition/odd-cup"]
+    assert [url for url in urls if problem[:40] in read(home, url)] == urls[:2]
 
 
 def test_twenty_readers_during_cycles_see_only_whole_states(tmp_path):

@@ -171,8 +171,8 @@ def test_an_open_draw_settles_who_is_through_but_not_in_which_place():
 
 
 @pytest.mark.parametrize("pairing", ["bracket", "drawn"])
-@pytest.mark.parametrize("left_out", "ABCD")
-def test_of_level_teams_the_one_without_a_tie_is_out(pairing, left_out):
+@pytest.mark.parametrize(("left_out", "put_last"), [("A", ""), ("B", ""), ("C", ""), ("D", ""), ("D", "CD")])
+def test_of_level_teams_the_one_without_a_tie_is_out(pairing, left_out, put_last):
     """A to D draw every match, and three of them go through, one as the best third."""
     ties = ["1A v 3A/B/C", "1B v 3A/B/C", "1C v 2A", "2B v 2C"]
     first = {"stage": "quarter-final", "pairing": pairing, "ties": ties}
@@ -186,7 +186,8 @@ def test_of_level_teams_the_one_without_a_tie_is_out(pairing, left_out):
     groups += [f"{home} 1-0 {away}" for group in ("EFGH", "IJKL") for home, away in combinations(group, 2)]
     one, two, three = sorted(set("ABCD") - {left_out})
     real = [f"quarter-final: {tie}" for tie in (f"{one} v G", f"E v {three}", f"I v {two}", "F v J")]
-    through = chances(run(edition(rules, groups + real, "tournament")), "quarter_final")
+    rulings = [{"team": team, "points": 0, "last": True, "date": day(0)} for team in put_last]
+    through = chances(run(edition(rules, groups + real, "tournament", deductions=rulings)), "quarter_final")
     assert [through[team] for team in (one, two, three, left_out)] == [1, 1, 1, 0]
 
 

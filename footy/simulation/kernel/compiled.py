@@ -31,7 +31,8 @@ Kernel = Callable[[Plan, int, int, Sampler, Tables, Knockouts, Counts], None]
 
 _PARTS = arrays, bracket, counting, dealing, knockout, random_numbers, ranking, split, table_stage, tiebreaks
 _building = threading.Lock()
-_cores = threading.Semaphore(os.cpu_count() or 1)  # runs that shared one would evict each other's decks
+# Two simulations on one core would evict each other's decks from its cache.
+_cores = threading.Semaphore(os.cpu_count() or 1)
 _ready: set[Elaborate] = set()
 
 

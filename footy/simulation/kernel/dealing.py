@@ -23,7 +23,7 @@ from footy.simulation.kernel.grid import (
     SUPREMACY_SHIFT,
 )
 
-# By how often the stride is doubled. If worked out, they would have 64 bits, and so would the vector code.
+# Indexed by the stride's doublings. Computed in the kernel, they would have 64 bits and widen its vectors.
 _HALF_STRIDE = np.array([0, FINE, 2 * FINE], np.int16)
 _COLUMNS_IN_USE = np.array([0xFF, 0xFE, 0xFC], np.uint8)
 

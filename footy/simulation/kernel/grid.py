@@ -78,6 +78,7 @@ def covering(*used: Ints) -> Bytes:
 
 @cache
 def _fill(row: int) -> None:
+    """Two threads may do this at once, since they write the same bytes."""
     supremacy = np.linspace(-MOST_TOTAL, MOST_TOTAL, COLUMNS)
     home, away = np.divmod(np.arange(GRID * GRID), GRID)
     order = np.lexsort((home, home - away))

@@ -55,7 +55,10 @@ def new_ranking(teams: int, lanes: int) -> Ranking:
 
 
 def rank(ranking: Ranking, results: Results, group: Ints, points: Shorts, tiebreaks: Tiebreaks) -> None:
-    """Order each group by `points`, then by `tiebreaks`. Teams that nothing separates stay level."""
+    """Order each group by `points`, then by the `tiebreaks` that `results.gains` were made for.
+
+    Teams that nothing separates stay level.
+    """
     step = make_keys(ranking, results, points, tiebreaks)
     compare_keys(ranking, group, step)
     while step < len(tiebreaks) and ranking.pairs[0]:
@@ -169,7 +172,7 @@ def _measure_head_to_head(ranking: Ranking, results: Results, step: int) -> None
         lane, both = one & ((1 << bits) - 1), (one >> bits) * teams + (other >> bits)
         for meeting in range(results.pair_starts.flat[both], results.pair_starts.flat[both + 1]):
             match = np.int64(results.pair_matches.flat[meeting])
-            scoreline = np.int64(results.scorelines.flat[(match << bits) + lane])
+            scoreline = np.int64(results.scorelines.flat[(match << bits) + lane])  # zero if it was played
             row = scoreline + (match < played) * (SCORELINES + match)
             host = (np.int64(results.home.flat[match]) << bits) + lane
             sums.flat[host] += gains[2 * row]
