@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 # pip leaves an editable install uncompiled, which slows every command where Python may not write bytecode.
 COMPILE := $(BIN)/python -m compileall -q footy flows dashboard
+# One more than the cores, since some tests wait. Each store that a test opens would get its memory afresh from the kernel.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 4))')
+TEST_ENV := OPENBLAS_NUM_THREADS=1 MALLOC_TOP_PAD_=67108864 MALLOC_MMAP_THRESHOLD_=33554432
 
 .PHONY: demo serve test lint bench
 
@@ -12,7 +15,7 @@ serve: .venv/.installed
 	$(BIN)/footy serve $(ARGS)
 
 test: .venv/.installed-dev
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(TEST_ENV) $(BIN)/python -m pytest -n $(WORKERS) --dist loadfile $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

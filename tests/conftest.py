@@ -1,7 +1,10 @@
+import gc
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from footy.store.workspace import Workspace
@@ -18,6 +21,8 @@ pytest_plugins = [
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(200_000)  # as the command line does
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 
@@ -47,8 +52,24 @@ def workspace(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def archive(shared, tmp_path_factory):
+def made_once(tmp_path_factory, worker_id):
+    """Gives the folder that `fill` has filled, for all the workers of a run."""
+    root = tmp_path_factory.getbasetemp()
+    root = root if worker_id == "master" else root.parent
+
+    def folder(name, fill):
+        with FileLock(root / f"{name}.lock"):
+            if not (whole := root / f"{name}.whole").exists():
+                shutil.rmtree(root / name, ignore_errors=True)
+                (root / name).mkdir()
+                fill(root / name)
+                whole.touch()
+        return root / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def archive(shared, made_once):
     """Every season file and tournament, published. Tests only read it."""
-    workspace = Workspace(tmp_path_factory.mktemp("archive"))
-    load_archive(workspace, shared)
-    return workspace
+    return Workspace(made_once("archive", lambda folder: load_archive(Workspace(folder), shared)))

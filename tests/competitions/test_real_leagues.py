@@ -19,8 +19,6 @@ from footy.teams import known_name
 from tests.dashboard.reading import finished, site_of, text_of
 from tests.support.editions import editions, outlook
 
-pytestmark = pytest.mark.xdist_group("real-leagues")
-
 FIGURES = ["played", "won", "drawn", "lost", "goals_for", "goals_against", "points"]
 DIVISIONS = "E2 EC SC2 D2 SP2 I2 F2"
 # These tables of a section count its own matches alone.

@@ -1,23 +1,24 @@
 import pytest
 
+from footy.store.workspace import Workspace
 from tests.dashboard import homes
 from tests.dashboard.reading import Reader, serving
 from tests.support.browser import browser  # noqa: F401
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory):
-    return homes.demo(tmp_path_factory.mktemp("demo"))
+def demo(made_once):
+    return Workspace(made_once("demo", homes.demo))
 
 
 @pytest.fixture(scope="session")
-def world_cup(shared, tmp_path_factory):
-    return homes.world_cup(tmp_path_factory.mktemp("world-cup"), shared)
+def world_cup(shared, made_once):
+    return Workspace(made_once("world-cup", lambda folder: homes.world_cup(folder, shared)))
 
 
 @pytest.fixture(scope="session")
-def odd(tmp_path_factory):
-    return homes.odd(tmp_path_factory.mktemp("odd"))
+def odd(made_once):
+    return Workspace(made_once("odd", homes.odd))
 
 
 @pytest.fixture(scope="module")

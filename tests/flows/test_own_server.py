@@ -23,8 +23,6 @@ from footy.cycle import fitting
 from tests.support.service import free_port, rows, wait_for
 from tests.support.sources.server import FileServer
 
-pytestmark = pytest.mark.xdist_group("own-server")
-
 PREFECT = [sys.executable, "-m", "prefect"]
 FORECASTS = (
     "SELECT competition, model, as_of, kind, team, outcome, probability FROM outcome_forecasts ORDER BY ALL"

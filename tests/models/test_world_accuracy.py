@@ -14,8 +14,6 @@ from footy.reports.forecast import forecast_report
 from footy.store.workspace import Workspace
 from tests.support.tournaments import whole
 
-pytestmark = pytest.mark.xdist_group("world")
-
 
 @pytest.fixture(scope="module")
 def store(shared, tmp_path_factory):

@@ -26,8 +26,6 @@ from tests.support.sources.replies import utc
 from tests.support.sources.server import FileServer, Receiver
 from tests.support.sources.weekend import BEGINS, MINUTE, Weekend
 
-pytestmark = pytest.mark.xdist_group("live-season")
-
 KEY = "0dd5a91c0ffee0dd5a91c0ffee0dd5a9"
 LASTING_CHILDREN = ("dashboard", "flows.server", "flows.runner")
 MODELS = ("odds-ratings", "shrinkage", "bradley-terry")

@@ -25,8 +25,12 @@ def move_to(shared, monkeypatch, day):
 
 
 @pytest.fixture(scope="session")
-def _april_homes(shared, tmp_path_factory):
-    folder, files = tmp_path_factory.mktemp("april"), shared / "football-data/mmz4281"
+def _april_homes(shared, made_once):
+    return made_once("april", lambda folder: _fill_april(folder, shared))
+
+
+def _fill_april(folder, shared):
+    files = shared / "football-data/mmz4281"
     with pytest.MonkeyPatch.context() as patch:
         use_home(patch, folder / "imported")
         import_files(
@@ -35,7 +39,6 @@ def _april_homes(shared, tmp_path_factory):
         move_to(shared, patch, APRIL)
         use_home(patch, shutil.copytree(folder / "imported", folder / "cycled"))
         assert [work.problem for work in refresh(Workspace()).forecasts] == [None] * 6
-    return folder
 
 
 def _copy_of(home, workspace, monkeypatch):

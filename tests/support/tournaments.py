@@ -12,13 +12,16 @@ from footy.store.workspace import Workspace
 
 
 @pytest.fixture(scope="session")
-def tournaments(shared, tmp_path_factory):
+def tournaments(shared, made_once):
     """Tests only read it."""
-    workspace = Workspace(tmp_path_factory.mktemp("tournaments"))
-    for name in ("euro2020", "wc2022", "wc2026", "ucl2024-25"):
-        import_edition(workspace, shared / "tournaments", name)
-        add_converted_odds(workspace, shared / "tournaments", name)
-    return workspace
+
+    def fill(folder):
+        workspace = Workspace(folder)
+        for name in ("euro2020", "wc2022", "wc2026", "ucl2024-25"):
+            import_edition(workspace, shared / "tournaments", name)
+            add_converted_odds(workspace, shared / "tournaments", name)
+
+    return Workspace(made_once("tournaments", fill))
 
 
 def whole(workspace, competition, season):
