@@ -1,5 +1,7 @@
 """Where forecasts and backtests are computed: in this process, or on a Dask cluster."""
 
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,6 +12,7 @@ from footy.errors import InputError
 
 _CONNECT_SECONDS = 10
 _THREADS = 4
+_NICENESS = 10
 
 
 def spread_for(settings: Settings, here: Callable[..., Iterable[Any]] = map) -> Callable[..., Iterable[Any]]:
@@ -26,13 +29,19 @@ def map_in_threads(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[
 
 def _started(work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
     """Yields once when all are queued, and then their results. Those not begun are dropped with it."""
-    pool = ThreadPoolExecutor(_THREADS)
+    pool = ThreadPoolExecutor(_THREADS, initializer=_give_way)
     try:
         results = pool.map(work, jobs)
         yield None
         yield from results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _give_way() -> None:
+    """To the dashboard's readers, and to the thread that holds the store's lock while it reads evidence."""
+    if sys.platform == "linux":  # elsewhere it would lower the whole process, for good
+        os.nice(_NICENESS)
 
 
 def _map_on_cluster(address: str, work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
