@@ -3,6 +3,11 @@
 const root = document.documentElement;
 root.style.colorScheme = localStorage.getItem("scheme") ?? "";
 
+// Where no font has flags, a flag's two characters are drawn apart, as letters or empty boxes.
+const ruler = document.createElement("canvas").getContext("2d");
+const widthOf = (text) => ruler.measureText(text).width;
+root.classList.toggle("has-flags", widthOf("🇫🇷") < 0.9 * (widthOf("🇫") + widthOf("🇷")));
+
 function switchScheme() {
   const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   root.style.colorScheme = (root.style.colorScheme || preferred) === "dark" ? "light" : "dark";

@@ -29,9 +29,11 @@ T = TypeVar("T", Move, MatchStakes)
 
 _MOST_CARDS = 6
 _TEAMS_SHOWN = 4
+_IN_THE_RACE = 0.1  # a chance of the title
 _MOVES_SHOWN = 9
 _MATCHES_SHOWN = 6
 _SOON_DAYS = 7
+_MOST_DAYS_APART = 21
 
 
 def page(request: PageRequest) -> Page:
@@ -156,15 +158,17 @@ def _card(season: SeasonContext) -> html.Article:
 
 
 def _top(season: SeasonContext, chances: TeamChances | None) -> html.Div:
-    """The top of a league, where a favourite from lower down takes the last row, or a cup's favourites."""
+    """The top of a league, where contenders from lower down take the last rows, or a cup's favourites."""
     label, rows = f"{season.competition.name}: the top", list(season.table.itertuples())
     record = short_record_columns(season)
     if chances is None:
         return table(label, record, rows[:_TEAMS_SHOWN], "standings")
     if season.title_by_table:
-        lower = [row for row in rows[_TEAMS_SHOWN:] if row.team == chances.likeliest("champion")[0]]
+        favourite, *rivals = chances.likeliest("champion")[: _TEAMS_SHOWN - 1]
+        racing = {favourite, *(team for team in rivals if chances.chance(team, "champion") >= _IN_THE_RACE)}
+        kept = {row.team for row in sorted(rows, key=lambda row: row.team not in racing)[:_TEAMS_SHOWN]}
         shown = [*record, chance_column(chances, "champion")]
-        return table(label, shown, rows[: _TEAMS_SHOWN - len(lower)] + lower, "standings")
+        return table(label, shown, [row for row in rows if row.team in kept], "standings")
     shown = [team_column(season), *round_columns(chances)[-2:]]
     return table(label, shown, chances.ranked(rows)[:_TEAMS_SHOWN])
 
@@ -204,6 +208,9 @@ def _next_matches(seasons: list[SeasonContext]) -> html.Section:
     """Without a simulation nothing is known to be at stake, so such matches only fill an empty list."""
     soon = partial(most_at_stake, within_days=_SOON_DAYS)
     ranked = _in_turn([one for one in seasons if one.simulation], soon) or _in_turn(seasons, soon)
+    # A cup that begins in months must not displace this weekend's matches.
+    first_day = min((found.fixture.match.day for _, found in ranked), default=0)
+    ranked = [pair for pair in ranked if pair[1].fixture.match.day < first_day + _MOST_DAYS_APART]
     chosen = sorted(ranked[:_MATCHES_SHOWN], key=lambda pair: _order_of_play(pair[1].fixture))
     if not chosen:
         return section("Matches that matter", None, note("No source lists a coming match yet."))

@@ -17,11 +17,15 @@ from footy.reports.season.knockouts.ties import open_tie
 from footy.reports.season.matches import Fixture
 from footy.reports.season.stakes import Stake
 
+_DAYS_WITHOUT_A_YEAR = 300  # ahead: about a season
+
 
 def when(season: SeasonContext, fixture: Fixture) -> str:
     if fixture.date is None:
         return "No date yet"
     day = words.weekday(fixture.date)
+    if (fixture.date - season.evidence.today).days > _DAYS_WITHOUT_A_YEAR:
+        day += f" {fixture.date.year}"
     return f"{day}, {fixture.kickoff:%H:%M} {zone_name(season)}" if fixture.kickoff else day
 
 

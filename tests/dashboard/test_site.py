@@ -12,6 +12,7 @@ import pytest
 
 from dashboard.address import Address
 from footy.core.limits import MOST_GIVEN_IN_A_URL
+from footy.cycle.importing import import_files
 from footy.cycle.refresh import refresh
 from footy.reports.season import view
 from footy.reports.status import status_report
@@ -179,6 +180,27 @@ def test_a_seasons_problem_shows_on_the_home_page_and_its_own_pages_only(tmp_pat
     league = "/competition/odd-league"
     urls = ["/", f"{league}?season=2023-24", f"{league}?season=2024-25", league, "/competition/odd-cup"]
     assert [url for url in urls if problem[:40] in read(home, url)] == urls[:2]
+
+
+def test_a_cup_that_is_far_off_is_not_among_the_matches_that_matter(tmp_path):
+    def matter():
+        return read(home, "/").partition("Matches that matter")[2]
+
+    home = homes.odd(tmp_path)
+    assert "Odd Cup" in matter()
+    put_off = [("2025-12-30", *homes.ODD_TEAMS[2:], "Semi-final")]
+    homes.import_rows(home, "odd-cup", ("Date", "Home", "Away", "Stage"), put_off)
+    homes.cycle(home)
+    assert "Odd <u>League" in matter() and "Odd Cup" not in matter()
+
+
+def test_a_leagues_card_has_the_contenders_from_lower_down(tmp_path, shared):
+    """On 7 October 2025 Manchester City were fifth, behind Bournemouth."""
+    home = homes.new_home(tmp_path, "2026-12-01")
+    import_files(home, sorted(shared.glob("football-data/mmz4281/2[3-5]*/E0.csv")))
+    (tmp_path / "now").write_text("2025-10-07")
+    card = read(homes.cycle(home), "/").partition("Full forecast")[0]
+    assert re.search("1 Arsenal .* 2 Liverpool .* 3 Tottenham Hotspur .* 5 Manchester City", card)
 
 
 def test_twenty_readers_during_cycles_see_only_whole_states(tmp_path):
