@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 # pip leaves an editable install uncompiled, which slows every command where Python may not write bytecode.
 COMPILE := $(BIN)/python -m compileall -q footy flows dashboard
-# One more than the cores, since some tests wait. Each store that a test opens would get its memory afresh from the kernel.
+# One more than the cores, since some tests wait.
 WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 4))')
+# glibc then keeps freed memory, where each opening of a store would ask the system for it again.
 TEST_ENV := OPENBLAS_NUM_THREADS=1 MALLOC_TOP_PAD_=67108864 MALLOC_MMAP_THRESHOLD_=33554432
 
 .PHONY: demo serve test lint bench

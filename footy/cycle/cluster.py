@@ -12,7 +12,7 @@ from footy.errors import InputError
 
 _CONNECT_SECONDS = 10
 _THREADS = 4
-_NICENESS = 10
+_NICENESS = 4  # any more, and a busy machine would starve the cycle
 
 
 def spread_for(settings: Settings, here: Callable[..., Iterable[Any]] = map) -> Callable[..., Iterable[Any]]:
