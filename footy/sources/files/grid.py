@@ -18,8 +18,9 @@ Grid = list[list[str]]
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_SEPARATORS = "\t;|,"  # the first wins a tie
-_NOT_A_SEPARATOR = re.compile(r'"[^"]*"|,(?<=\d,)(?=\d)')
+# How each shows in a line: a comma between digits may be a decimal one. The first wins a tie.
+_SEPARATORS = {"\t": "\t", ";": ";", "|": r"\|", ",": r",(?!\d)|(?<!\d),"}
+_QUOTED = re.compile(r'"[^"]*"')
 _SAMPLE_CHARACTERS = 20_000
 
 
@@ -60,8 +61,8 @@ def _read_csv(text: str) -> Grid:
 
 def _separator(text: str) -> str:
     """The one on most lines. `csv.Sniffer` is misled by titles and by decimal commas."""
-    lines = _NOT_A_SEPARATOR.sub("", text[:_SAMPLE_CHARACTERS]).splitlines()
-    return max(_SEPARATORS, key=lambda separator: sum(separator in line.strip() for line in lines))
+    lines = list(map(str.strip, _QUOTED.sub("", text[:_SAMPLE_CHARACTERS]).splitlines()))
+    return max(_SEPARATORS, key=lambda one: sum(bool(re.search(_SEPARATORS[one], line)) for line in lines))
 
 
 def _read_workbook(data: bytes) -> dict[str, Grid]:

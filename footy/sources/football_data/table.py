@@ -84,10 +84,11 @@ def _table(grid: Grid, header_index: int) -> Table:
     if width * len(grid) > MOST_CELLS:
         raise InputError(f"It has more than {MOST_CELLS:,} cells. Split it.")
     # Files pasted end to end repeat the header.
+    names, first_names = _names(header), _names(header[:2])
     rows = [
         (line, row if len(row) == width else (row + [""] * width)[:width])
         for line, row in enumerate(grid[header_index + 1 :], header_index + 2)
-        if any(row) and (_names(row[:2]) != _names(header[:2]) or _names(row) != _names(header))
+        if any(row) and (_names(row[:2]) != first_names or _names(row) != names)
     ]
     for line, row in rows:
         if "Div" in row[:2] and _is_header(row):

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -87,8 +87,10 @@ class StoredListing:
 
 def match_values(listing: Listing) -> tuple[Any, ...]:
     """In the order of MATCH_COLUMNS."""
-    figures = [figure for pair in _pairs(listing) for figure in pair or _NO_PAIR]
-    return *_match_fields(listing), listing.kickoff and stored_time(listing.kickoff), *figures
+    values = *_match_fields(listing), listing.kickoff and stored_time(listing.kickoff)
+    for pair in _pairs(listing):
+        values += pair or _NO_PAIR
+    return values
 
 
 def listings_in_scope(connection: Connection) -> defaultdict[EditionKey, list[StoredListing]]:
@@ -109,13 +111,12 @@ def listings_in_scope(connection: Connection) -> defaultdict[EditionKey, list[St
     return found
 
 
-def replace_listings_in_scope(connection: Connection, listings: Iterable[StoredListing]) -> None:
-    rows = []
-    for stored in listings:
-        row = *_stored_fields(stored), *match_values(stored.listing)
-        if stored.reads:
-            row = *row, *(moment and stored_time(moment) for moment in stored.reads)
-        rows.append(row)
+def listing_row(stored: StoredListing) -> tuple[Any, ...]:
+    row = *_stored_fields(stored), *match_values(stored.listing)
+    return (*row, *(moment and stored_time(moment) for moment in stored.reads)) if stored.reads else row
+
+
+def replace_listings_in_scope(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
     new = remove_changed(connection, "listings", _COLUMNS, rows)
     dated = [row for row in new if len(row) < len(_COLUMNS)]
     from_grids = [row for row in new if len(row) == len(_COLUMNS)]

@@ -20,7 +20,12 @@ from footy.store.database.rows import (
     set_scope,
 )
 from footy.store.ingest.grids import ListedAdjustment
-from footy.store.ingest.listings import StoredListing, listings_in_scope, replace_listings_in_scope
+from footy.store.ingest.listings import (
+    StoredListing,
+    listing_row,
+    listings_in_scope,
+    replace_listings_in_scope,
+)
 from footy.store.reconcile.consensus import note_prices, rebuild_consensus
 from footy.store.reconcile.edition import COLUMNS, Listed, ListedEntrant, reconcile_edition
 from footy.store.reconcile.new_calendar import move_to_new_calendar
@@ -78,7 +83,7 @@ def rebuild(
                 parts[-1].result()  # the connection serves one thread at a time
             set_scope(connection, part)
             note_prices(connection, first_load)
-            _replace(connection, part, rows)
+            _replace(connection, rows)
             parts.append(background.submit(_price_and_compare, connection, first_load))
     for names in spellings.values():
         names.save(connection)
@@ -140,16 +145,16 @@ def _reconcile(
             competition, season, listed, spellings[competition.pool]
         ).items():
             rows[table] += new_rows
+        rows["listings"] += map(listing_row, listed.listings)
     return rows
 
 
-def _replace(
-    connection: Connection, part: Mapping[EditionKey, Listed], rows: Mapping[str, list[Any]]
-) -> None:
+def _replace(connection: Connection, rows: Mapping[str, list[Any]]) -> None:
     connection.execute(f"CREATE OR REPLACE TEMP TABLE former AS FROM internal.matches WHERE {IN_SCOPE}")
-    replace_listings_in_scope(connection, (stored for listed in part.values() for stored in listed.listings))
     for table, new_rows in rows.items():
-        if table == "matches":
+        if table == "listings":
+            replace_listings_in_scope(connection, new_rows)
+        elif table == "matches":
             changed = remove_changed(connection, table, COLUMNS[table], new_rows)
             insert(connection, "internal.matches", COLUMNS[table], changed)
         else:
