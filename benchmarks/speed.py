@@ -53,6 +53,7 @@ def library(folder: Path, data: Path) -> Iterator[Figure]:
     import_files(workspace, [data / "sources/the-odds-api/odds_world_cup_h2h_2026-05-28.json"])
     import_edition(workspace, data / "tournaments", "wc2026")
     eve = select_evidence(workspace, "world-cup", "2026", dt.date(2026, 6, 11), with_history=True)
+    odds_consistent.outlook(eve.as_of(dt.date(2026, 6, 10)))  # compiles the fit
     yield Figure(
         "fitting odds-consistent for 2026",
         timeit.timeit(lambda: odds_consistent.outlook(eve), number=1),
