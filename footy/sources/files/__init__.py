@@ -3,7 +3,8 @@
 A file becomes a `grid` of text, and then a `table`. `headers` gives each column a role, and `layout` checks
 those roles against the values. `matches` reads a table of matches, with `scores`, `rounds` and `match_odds`;
 `outrights` reads a table of teams; `results_grid` reads home sides against away sides. `context` gives a row
-its competition, season and time. `cells` reads single dates, numbers and prices.
+its competition, season and time, with `twelve_hours` for kick-offs and `price_times` for the headers of
+prices. `cells` reads single dates, numbers and prices.
 """
 
 from footy.core.records import Batch, SetAside

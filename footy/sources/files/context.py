@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from footy.competitions import Competition
@@ -20,7 +21,9 @@ from footy.sources.files.cells.dates import (
     split_time,
 )
 from footy.sources.files.headers import words
+from footy.sources.files.price_times import PriceTime, split_price_time
 from footy.sources.files.table import Row, Table, quoted
+from footy.sources.files.twelve_hours import TwelveHours
 from footy.sources.hints import Hints
 from footy.sources.vocabulary import competition_titled, season_titled
 
@@ -91,6 +94,10 @@ class Context:
             return MatchTime(competition, season, date)
         local = ZoneInfo(competition.edition(season).timezone)
         zone = time.tzinfo or self._zone(row, "time", "date")
+        if time.hour < 10 and not (is_export or self._usual_zone):  # neither layout has twelve-hour times
+            text = _split_cell(row["time" if kickoff_time else "date"])[1]
+            if (time := self._twelve_hours.read(text, day, time, zone, local)) is None:
+                return MatchTime(competition, season, date)
         kickoff = instant(day, time, zone or (dt.UTC if is_export else self._usual_zone or local))
         local_time = kickoff.astimezone(local)
         # Among real times, a midnight stands for "not yet fixed" unless it is a likely hour at the ground.
@@ -112,6 +119,42 @@ class Context:
             return self._hints.taken_at
         return instant(day, time or dt.time(), self._zone(row, role) or dt.UTC)
 
+    def dated(self, time: PriceTime, competition: Competition, season: str) -> dt.datetime | None:
+        """The moment that a price's header names, in UTC. None if it is no day, or one still to come."""
+        day_text, time_text = split_time(time.text)
+        month_first, clock = self._headers_are_month_first, read_time(time_text)
+        day = read_date(day_text, month_first=month_first)
+        day = day or _day_in_season(day_text, competition, season, month_first=month_first)
+        if not day or day > self.today(competition, season):
+            return None
+        # Midnight in UTC is how the store knows a day with no time.
+        return instant(day, clock or dt.time(), (clock and self._hints.timezone) or dt.UTC)
+
+    def is_over(self, competition: Competition, season: str) -> bool:
+        ends, today = competition.edition(season).ends, self.today(competition, season)
+        return ends < today if ends else season < competition.season_on(today)
+
+    def is_to_come(self, competition: Competition, season: str) -> bool:
+        starts, today = competition.edition(season).starts, self.today(competition, season)
+        return today < starts if starts else competition.season_on(today) < season
+
+    def notes_on_times(self) -> list[str]:
+        """What was assumed of the kick-offs read so far."""
+        return self._twelve_hours.notes()
+
+    def today(self, competition: Competition, season: str) -> dt.date:
+        return self._hints.now.astimezone(ZoneInfo(competition.edition(season).timezone)).date()
+
+    @cached_property
+    def _twelve_hours(self) -> TwelveHours:
+        cells = {row[role] for row in self._table.rows for role in ("date", "time")}
+        return TwelveHours(_split_cell(cell)[1] for cell in cells)
+
+    @cached_property
+    def _headers_are_month_first(self) -> bool:
+        texts = [split_price_time(header)[0].text for header in self._table.headers]
+        return proves_month_first([*texts, *(f"{text}/2000" for text in texts)])
+
     def _is_month_first(self, role: str) -> bool:
         stated = re.search(r"\bmm?\W?dd?\W?yy", self._table.header_of(role), re.IGNORECASE)
         return bool(stated) or proves_month_first(row[role] for row in self._table.rows)
@@ -119,7 +162,7 @@ class Context:
     def _day_and_time(self, row: Row, role: str) -> tuple[dt.date | None, dt.time | None]:
         if not (text := row[role]):
             return None, None
-        day_text, time_text = split_time(_FOUR_DIGIT_TIME.sub(r"\1:\2", text))
+        day_text, time_text = _split_cell(text)
         day, time = read_date(day_text, month_first=self._month_first[role]), read_time(time_text)
         if day is None and role == "date":
             day = self._day_without_year(row, day_text)
@@ -134,11 +177,8 @@ class Context:
         """A day such as "2 Aug", in the season that `--season` names."""
         if not (season := self._hints.season):
             return None
-        competition, year = self._competitions[row["competition"]], seasons.first_year(season)
-        days = (
-            read_date(f"{text} {year + later}", month_first=self._month_first["date"]) for later in (0, 1)
-        )
-        return next((day for day in days if day and competition.season_on(day) == season), None)
+        competition = self._competitions[row["competition"]]
+        return _day_in_season(text, competition, season, month_first=self._month_first["date"])
 
     def _has_only_midnights(self, role: str) -> bool:
         times = (read_time(split_time(row[role])[1]) for row in self._table.rows if row[role])
@@ -235,6 +275,16 @@ def _is_another_kind(name: str, competition: Competition) -> bool:
 def _commonest(names: Counter[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return quoted(name for name, _ in names.most_common(_MOST_NAMED)) + more
+
+
+def _split_cell(text: str) -> tuple[str, str]:
+    return split_time(_FOUR_DIGIT_TIME.sub(r"\1:\2", text))
+
+
+def _day_in_season(text: str, competition: Competition, season: str, *, month_first: bool) -> dt.date | None:
+    year = seasons.first_year(season)
+    days = (read_date(f"{text} {year + later}", month_first=month_first) for later in (0, 1))
+    return next((day for day in days if day and competition.season_on(day) == season), None)
 
 
 def _is_midnight(time: dt.time) -> bool:

@@ -104,11 +104,17 @@ def _cell_text(cell: Any) -> str:
         case None:
             return ""
         case dt.datetime():
-            return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+            return f"{value.date()} {_time_text(value.time(), cell.number_format)}".removesuffix(" 00:00:00")
         case dt.time():
-            return value.isoformat("seconds")
+            return _time_text(value, cell.number_format)
         case int() | float() if "?/" in cell.number_format:  # a price typed as 5/2
             return "{}/{}".format(*Fraction(value).limit_denominator(1000).as_integer_ratio())
         case float():
             return f"{value:.15g}"
     return str(value).strip()
+
+
+def _time_text(time: dt.time, number_format: str) -> str:
+    """A workbook keeps a typed 2:30 as 02:30, so its leading zero says nothing unless it shows AM or PM."""
+    text = time.isoformat("seconds")
+    return text.removeprefix("0") if time.hour and "AM/PM" not in number_format.upper() else text

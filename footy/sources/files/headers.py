@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal
 
 from footy.core.records import AVERAGE, BEST, PINNACLE
+from footy.sources.files.price_times import PriceTime, split_price_time
 from footy.sources.vocabulary import BOOKMAKER_CODES
 
 Side = Literal["home", "draw", "away", "over", "under"]
@@ -90,8 +91,6 @@ ODDS_WORDS = re.compile(
 DERIVED_WORDS = re.compile(  # Betfair and Spreadex are bookmakers
     r"prob|implied|normali[sz]ed|(?<!bet)(?<!bet )fair|chance|percent|%|handicap|spread(?! ?ex)|\b(lay|ah)\b"
 )
-_CLOSING = re.compile(r"closing|close")
-_OPENING = re.compile(r"opening|open|early")
 _TO_QUALIFY = re.compile(r"(?:to ?)?(?:qualify|advance)")
 _SIDE_WORDS: dict[Side, tuple[str, str]] = {
     "home": ("home(?: ?team)?|team ?1|team a", "h|w?1"),
@@ -108,10 +107,15 @@ class PriceHeader:
 
     side: Side
     firm: str
-    timing: Literal["opening", "closing", ""]
+    time: PriceTime
     to_qualify: bool
     line: float | None
     says_odds: bool
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it names neither a bookmaker nor a time."""
+        return not (self.firm or self.time.timing)
 
 
 @lru_cache(maxsize=2**12)
@@ -151,8 +155,9 @@ def price_header(header: str) -> PriceHeader | None:
     text = words(header)
     if DERIVED_WORDS.search(text):
         return None
-    rest = text
-    for pattern in (ODDS_WORDS, _CLOSING, _OPENING, _TO_QUALIFY):
+    time, rest = split_price_time(header)
+    rest = words(rest)
+    for pattern in (ODDS_WORDS, _TO_QUALIFY):
         rest = " ".join(pattern.sub(" ", rest).split())
     if not (found := _total_side(rest) or _match_side(rest)):
         return None
@@ -161,7 +166,7 @@ def price_header(header: str) -> PriceHeader | None:
     return PriceHeader(
         side,
         " ".join((firm[:-1] if closing_code else firm).split()),
-        "closing" if closing_code or _CLOSING.search(text) else "opening" if _OPENING.search(text) else "",
+        PriceTime("closing") if closing_code else time,
         bool(_TO_QUALIFY.search(text)),
         line,
         bool(ODDS_WORDS.search(text)),

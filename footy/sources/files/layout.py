@@ -5,7 +5,9 @@ import re
 from footy.errors import InputError
 from footy.sources.files.cells.dates import read_date, split_time
 from footy.sources.files.headers import price_header, role_of
-from footy.sources.files.scores import qualifies_a_score, status_named
+from footy.sources.files.scores.called_off import says_abandoned
+from footy.sources.files.scores.notes import qualifies_a_score
+from footy.sources.files.scores.statuses import status_named
 from footy.sources.files.table import UNDECIDED, Row, Table
 from footy.sources.vocabulary import is_placeholder
 from footy.teams import without_flag_code
@@ -64,7 +66,8 @@ def arrange_matches(table: Table) -> None:
     _pair_goal_columns(table)
     _pair_xg_columns(table)
     for column in table.unassigned():
-        if not _names_a_side(table, column) and any(map(qualifies_a_score, set(table.values(column)))):
+        cells = () if _names_a_side(table, column) else set(table.values(column))
+        if any(qualifies_a_score(cell) or says_abandoned(cell) for cell in cells):
             table.roles.setdefault("remark", []).append(column)
 
 
@@ -211,7 +214,7 @@ def _bare_pair(table: Table) -> list[int]:
     bare = {
         header.side: column
         for column in table.unassigned()
-        if (header := price_header(table.labels[column])) and not (header.firm or header.says_odds)
+        if (header := price_header(table.labels[column])) and header.is_bare and not header.says_odds
     }
     fits = set(bare) == {*_SIDES} and all(_holds(table, column, _COUNT) for column in bare.values())
     return [bare["home"], bare["away"]] if fits and "home_goals" not in table.roles else []

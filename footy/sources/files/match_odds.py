@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import product
 
 from footy.core.markets import Market
 from footy.core.records import AVERAGE, PINNACLE, Listing
@@ -12,6 +13,7 @@ from footy.sources.books import book_fault, is_sound_line
 from footy.sources.files.cells.numbers import read_number
 from footy.sources.files.cells.prices import read_prices
 from footy.sources.files.headers import ODDS_WORDS, PriceHeader, Side, bookmaker_named, price_header, words
+from footy.sources.files.price_times import PriceTime, split_price_time
 from footy.sources.files.table import Row, Table
 from footy.teams import name_key
 
@@ -41,6 +43,15 @@ class Book:
     def is_total(self) -> bool:
         return "over" in self.columns
 
+    @property
+    def offer(self) -> tuple[bool, bool]:
+        """Equal for the books of one market."""
+        return self.is_total, self.header.to_qualify
+
+    @property
+    def is_current(self) -> bool:
+        return self.header.time.timing in ("", "last", "current")
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -49,7 +60,7 @@ class Quote:
     bookmaker: str
     market: Market
     line: float
-    timing: str  # "opening", "closing" or ""
+    time: PriceTime
     prices: list[float]
     fault: str | None
 
@@ -61,25 +72,27 @@ def gather_selections(table: Table) -> None:
         c for c, header in headers.items() if ODDS_WORDS.search(words(header)) and not price_header(header)
     ]
     sides = [_selected_side(row) for row in table.rows] if "team" in table.roles else []
-    if len(columns) != 1 or not sides or not all(sides):
+    times = {split_price_time(headers[column])[0] for column in columns}
+    if not 0 < len(columns) == len(times) or not sides or not all(sides):
         table.keep("team", ())  # such as the Country that a match was played in
         return
     books: dict[tuple[str, ...], dict[str | None, Row]] = {}
     for row, side in zip(table.rows, sides, strict=True):
         book = books.setdefault(tuple(row[role] for role in _OF_ONE_BOOK), {})
-        if book.setdefault(side, row).cells[columns[0]] != row.cells[columns[0]]:
+        first = book.setdefault(side, row)
+        if any(first.cells[column] != row.cells[column] for column in columns):
             raise row.priced_twice(book[side])
     table.rows = [next(iter(book.values())) for book in books.values()]
-    for side in _SIDES:
-        prices = [book[side].cells[columns[0]] if side in book else "" for book in books.values()]
-        table.add_column(None, f"{headers[columns[0]]} {side}", prices)
+    for column, side in product(columns, _SIDES):
+        prices = [book[side].cells[column] if side in book else "" for book in books.values()]
+        table.add_column(None, f"{headers[column]} {side}", prices)
     table.keep("price", columns)
 
 
 def _selected_side(row: Row) -> str | None:
     named = {name_key(row[side]): side for side in ("home", "away")}.get(name_key(row["team"]))
     header = price_header(row["team"])
-    return named or (header.side if header and not header.firm and header.side in _SIDES else None)
+    return named or (header.side if header and header.is_bare and header.side in _SIDES else None)
 
 
 def find_books(table: Table) -> list[Book]:
@@ -88,7 +101,7 @@ def find_books(table: Table) -> list[Book]:
     for column in table.unassigned():
         if not (header := price_header(table.labels[column])):
             continue
-        key = (header.firm, header.timing, header.to_qualify, header.line, header.side in ("over", "under"))
+        key = (header.firm, header.time, header.to_qualify, header.line, header.side in ("over", "under"))
         book = books.setdefault(key, Book(header, {}))
         repeated = header.side in book.columns and table.values(column)
         if repeated and not _NOTATION.search(table.headers[column]):
@@ -108,15 +121,41 @@ def _holds_prices(table: Table, book: Book) -> bool:
     return not all(0 <= number <= 1 for number in numbers) and (len(sides) > 1 or header.says_odds)
 
 
-def quotes(row: Row, books: list[Book], listing: Listing, *, has_ties: bool) -> list[Quote]:
-    """The row's prices. An opening price gives way to the same bookmaker's price beside it."""
+def choose_books(
+    row: Row, books: list[Book], *, has_time: bool, has_begun: bool
+) -> tuple[list[Book], list[Book]]:
+    """The row's books to read, and those to leave out because their time is unknown.
+
+    An old price is never blended with a newer one. Alone, it is safe where the row or `--taken-at` dates it,
+    or where the match has begun, since it then counts from the match's day and not from now.
+    """
     offered = [book for book in books if any(row.cells[column] for column in book.columns.values())]
-    plain = [replace(book.header, side="home") for book in offered if not book.header.timing]
-    return [
-        _quote(row, book, _market(row, book, listing, has_ties))
-        for book in offered
-        if book.header.timing != "opening" or replace(book.header, side="home", timing="") not in plain
-    ]
+    if not any(book.header.time.timing for book in offered):
+        return offered, []
+
+    def is_usable(book: Book) -> bool:
+        time = book.header.time
+        if time.timing in ("closing", "dated"):
+            return True
+        rivals = [other for other in offered if other.offer == book.offer]
+        if book.is_current:
+            own = (rival for rival in rivals if rival.is_current and rival.header.firm == book.header.firm)
+            return time.newness == max(rival.header.time.newness for rival in own)
+        if any(rival.is_current for rival in rivals):
+            return False
+        if time.timing == "live":
+            return not has_begun
+        past = [rival.header.time for rival in rivals if rival.header.time.is_past]
+        if has_begun:
+            return time == past[0] and not any(rival.header.time.timing == "dated" for rival in rivals)
+        return has_time and {other.header.time for other in books if other.offer == book.offer} == {time}
+
+    usable = [book for book in offered if is_usable(book)]
+    return usable, [book for book in offered if book not in usable]
+
+
+def read_quote(row: Row, book: Book, listing: Listing, *, has_ties: bool) -> Quote:
+    return _quote(row, book, _market(row, book, listing, has_ties))
 
 
 def _market(row: Row, book: Book, listing: Listing, has_ties: bool) -> Market | None:
@@ -151,7 +190,7 @@ def _quote(row: Row, book: Book, market: Market | None) -> Quote:
         bookmaker,
         market or "1x2",
         line,
-        "closing" if row.says_yes("closing") else book.header.timing,
+        book.header.time,
         prices,
         fault and f"{fault} ({', '.join(repr(cell[:20]) for cell in cells)})",
     )

@@ -17,9 +17,17 @@ from footy.sources.files.cells.numbers import read_number
 from footy.sources.files.context import Context
 from footy.sources.files.headers import SCORE_ROLES
 from footy.sources.files.layout import arrange_matches, unread_scores
-from footy.sources.files.match_odds import Book, Quote, find_books, gather_selections, quotes
+from footy.sources.files.match_odds import (
+    Book,
+    Quote,
+    choose_books,
+    find_books,
+    gather_selections,
+    read_quote,
+)
 from footy.sources.files.rounds import early_qualifiers, has_two_legs, is_qualifier, read_round
-from footy.sources.files.scores import is_in_play, read_result
+from footy.sources.files.scores.result import read_result
+from footy.sources.files.scores.statuses import is_in_play
 from footy.sources.files.table import UNDECIDED, Row, Table
 from footy.sources.hints import Hints
 from footy.sources.vocabulary import is_placeholder
@@ -35,6 +43,7 @@ class _Match(NamedTuple):
     row: Row
     competition: Competition
     listing: Listing
+    unread: str | None  # why a note on its result could not be used
 
 
 def read_matches(table: Table, hints: Hints, feed: str) -> Batch | None:
@@ -53,6 +62,7 @@ def read_matches(table: Table, hints: Hints, feed: str) -> Batch | None:
     reader.read(table.rows)
     batch = replace(reader.batch, prices=price_frame(reader.prices), entrants=list(reader.entrants))
     batch.set_aside += _unread_figures(table, batch, books)
+    batch.notes += context.notes_on_times() + table.note_untimed(reader.untimed_columns)
     batch.notes += table.note_unused(column for book in books for column in book.columns.values())
     # Odds files often give a knockout score with extra time in it, so theirs yields to any source's.
     if books and reader.has_unsplit_tie and not table.roles.keys() & {"extra_time", "home_extra_time"}:
@@ -83,12 +93,13 @@ class _Reader:
         self._prices_in_play = self._results_too_soon = 0
         self.prices: list[PriceRow] = []
         self.entrants: dict[Entrant, None] = {}
+        self.untimed_columns: set[int] = set()
         self.has_unsplit_tie = False
 
     def read(self, rows: list[Row]) -> None:
         matches = list(map(self._match, rows))
         qualifiers = _qualifying_lines(matches)
-        for row, competition, listing in matches:
+        for row, competition, listing, unread in matches:
             undecided = any(
                 is_placeholder(team) or team.upper() in UNDECIDED for team in (listing.home, listing.away)
             )
@@ -98,6 +109,8 @@ class _Reader:
                 self._set_aside(row, listing, "", "its teams are not known yet")
             else:
                 self._add(row, competition, listing)
+                if unread:
+                    self._set_aside(row, listing, ", note", unread)
         if self._results_too_soon:
             self.batch.notes.append(
                 f"Read {count(self._results_too_soon, 'score')} as live, since the match cannot be over yet."
@@ -109,7 +122,10 @@ class _Reader:
         row.check_width()
         home, away, when = row.team("home"), row.team("away"), self._context.match_time(row)
         stage, group = read_round(row, when.competition)
-        result = read_result(row, two_legs=has_two_legs(when.competition, when.season, stage))
+        team_key = when.competition.edition(when.season).team_key
+        result = read_result(
+            row, when.date, team_key, two_legs=has_two_legs(when.competition, when.season, stage)
+        )
         if result.status == "finished" and when.date is None:
             raise InputError(f"Line {row.line} has a result but no date. Give it under Date, as 2025-08-31.")
         is_on = when.kickoff and when.kickoff <= self._now < when.kickoff + _SHORTEST_MATCH
@@ -128,10 +144,14 @@ class _Reader:
             venue=", ".join(filter(None, row.each("venue"))) or None,
             neutral=_is_neutral(row),
             zone_assumed=when.zone_assumed,
-            **vars(result),
+            status=result.status,
+            goals=result.goals,
+            extra_time=result.extra_time,
+            penalties=result.penalties,
+            awarded=result.awarded,
             **(_statistics(row) if result.status == "finished" else {}),
         )
-        return _Match(row, when.competition, listing)
+        return _Match(row, when.competition, listing, result.unread)
 
     def _add(self, row: Row, competition: Competition, listing: Listing) -> None:
         if name_key(listing.home) == name_key(listing.away):
@@ -142,15 +162,43 @@ class _Reader:
             for team in (listing.home, listing.away):
                 self.entrants[Entrant(listing.competition, listing.season, team, listing.group)] = None
         index = self._index(row, listing)
-        for quote in quotes(row, self._books, listing, has_ties=has_ties):
-            taken_at = self._context.taken_at(row)
-            if _was_taken_in_play(row, listing, quote, taken_at):
+        if self._books:
+            self._add_prices(row, competition, listing, index, has_ties=has_ties)
+
+    def _add_prices(
+        self, row: Row, competition: Competition, listing: Listing, index: int, *, has_ties: bool
+    ) -> None:
+        if not any(row.cells[column] for book in self._books for column in book.columns.values()):
+            return
+        stated = self._context.taken_at(row)
+        has_begun = self._has_begun(competition, listing)
+        books, untimed = choose_books(row, self._books, has_time=bool(stated), has_begun=has_begun)
+        self.untimed_columns.update(column for book in untimed for column in book.columns.values())
+        for book in books:
+            quote = read_quote(row, book, listing, has_ties=has_ties)
+            is_dated, closing = (
+                quote.time.timing == "dated",
+                quote.time.timing == "closing" or row.says_yes("closing"),
+            )
+            taken_at = self._context.dated(quote.time, competition, listing.season) if is_dated else stated
+            if is_dated and not taken_at:
+                self.untimed_columns.update(book.columns.values())
+            elif not closing and _was_taken_in_play(row, listing, quote, taken_at):
                 self._prices_in_play += 1
             elif quote.fault:
                 self._set_aside(row, listing, f", {quote.bookmaker} {quote.market}", quote.fault)
             else:
-                terms = taken_at, quote.line, quote.timing == "closing"
+                terms = taken_at, quote.line, closing
                 self.prices.append(PriceRow(index, quote.bookmaker, quote.market, quote.prices, *terms))
+
+    def _has_begun(self, competition: Competition, listing: Listing) -> bool:
+        if listing.status in ("finished", "live"):
+            return True
+        if listing.kickoff:
+            return listing.kickoff <= self._now
+        if listing.date:
+            return listing.date < self._context.today(competition, listing.season)
+        return self._context.is_over(competition, listing.season)
 
     def _index(self, row: Row, listing: Listing) -> int:
         """A match may have a row for each bookmaker."""
@@ -186,7 +234,7 @@ def _qualifying_lines(matches: list[_Match]) -> set[int]:
     """The lines of the matches that are qualifiers, by their round's name or by their date."""
     lines = {match.row.line for match in matches if is_qualifier(match.row, match.competition)}
     editions: defaultdict[tuple[Competition, str], dict[int, Listing]] = defaultdict(dict)
-    for row, competition, listing in matches:
+    for row, competition, listing, _ in matches:
         if row.line not in lines:
             editions[competition, listing.season][row.line] = listing
     for edition, listings in editions.items():
@@ -195,8 +243,8 @@ def _qualifying_lines(matches: list[_Match]) -> set[int]:
 
 
 def _was_taken_in_play(row: Row, listing: Listing, quote: Quote, taken_at: dt.datetime | None) -> bool:
-    """Beside a live score, only a price that is called opening or closing, or is timed earlier, was not."""
-    if quote.timing or not (listing.status == "live" or is_in_play(row)):
+    """Beside a live score, only a price that is called opening, or is timed earlier, was not."""
+    if quote.time.timing == "opening" or not (listing.status == "live" or is_in_play(row)):
         return False
     if taken_at and listing.kickoff:
         return taken_at >= listing.kickoff

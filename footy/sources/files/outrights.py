@@ -16,8 +16,9 @@ from footy.sources.files.cells.prices import ambiguous_prices, read_prices
 from footy.sources.files.context import Context
 from footy.sources.files.headers import DERIVED_WORDS, ODDS_WORDS, bookmaker_named, words
 from footy.sources.files.match_odds import UNNAMED_BOOKMAKER
+from footy.sources.files.price_times import PriceTime, split_price_time
 from footy.sources.files.rounds import group_in
-from footy.sources.files.table import Row, Table
+from footy.sources.files.table import Row, Table, quoted
 from footy.sources.hints import Hints
 from footy.teams import name_key
 
@@ -31,7 +32,7 @@ _AROUND_A_ZONE = {"to", "be", "finish", "in", "the"}
 _OTHER_MARKETS = re.compile(r"group|semi|quarter|relegat|promot|\btop\b|qualif|bottom|scorer")
 _NOT_PRICES = re.compile(
     r"rank|rating|\b(elo|pos|position|place|pot|seed|no|id|points|pts|played|won|drawn|lost|goals|titles"
-    r"|age|stake|value|p|pld|w|d|l|gf|ga|gd)\b"
+    r"|age|stake|value|change|move(ment)?|diff(erence)?|drift|p|pld|w|d|l|gf|ga|gd)\b"
 )
 _THE_FIELD = re.compile(r"(any |all )?others?( teams?)?|(the )?field|bar", re.IGNORECASE)
 # Sums of 1 / price. One team wins and two reach the final, and a margin comes on top. A zone's sum is a
@@ -57,6 +58,10 @@ class _Book(NamedTuple):
 def read_teams(table: Table, hints: Hints, feed: str) -> Batch | None:
     """The table's teams and prices. None where it has other columns, but neither groups nor prices."""
     zones = _zones(hints.competition, hints.season) if hints.competition and hints.season else ()
+    for role in table.roles.keys() & {"time", "closing"}:  # Start and Closing head prices here
+        table.keep(
+            role, (column for column in table.roles[role] if not _may_hold_prices(table, column, zones))
+        )
     columns = [column for column in table.unassigned() if _may_hold_prices(table, column, zones)]
     is_list = not table.unassigned()
     if table.rows and not (columns or is_list or "group" in table.roles):
@@ -67,6 +72,8 @@ def read_teams(table: Table, hints: Hints, feed: str) -> Batch | None:
     context = Context(table, hints)
     batch = Batch(feed, notes=context.pick_rows() + table.note_unused(columns))
     books: defaultdict[_Book, list[tuple[Row, str]]] = defaultdict(list)
+    times = {column: split_price_time(table.headers[column])[0] for column in columns}
+    untimed: set[int] = set()
     for row in table.rows:
         row.check_width()
         competition, season = context.edition(row)
@@ -74,19 +81,60 @@ def read_teams(table: Table, hints: Hints, feed: str) -> Batch | None:
             batch.entrants.append(Entrant(competition.slug, season, row.team("team"), ""))
         elif (row["group"] or not columns) and competition.kind == "tournament":
             batch.entrants.append(Entrant(competition.slug, season, row.team("team"), _group(row)))
-        taken_at = context.taken_at(row, "taken_at" if row["taken_at"] else "date")
-        # The same prices may stand side by side in several notations, and the first is enough.
-        zones = _zones(competition, season)
-        offers = {_bookmaker_and_market(row, table.headers[c], zones): c for c in reversed(columns)}
-        for offer, column in sorted(offers.items(), key=lambda item: item[1]):
-            book = _Book(competition, season, table.headers[column], *offer, taken_at)
+        offers = _offers(context, row, times)
+        kept = {times[column] for column in offers.values()}
+        untimed.update(column for column in columns if times[column] not in kept)
+        for book, column in offers.items():
             books[book].append((row, row.cells[column]))
+    batch.notes += table.note_untimed(untimed)
+    if untimed and not books and (hints.market or not batch.entrants):
+        headers = quoted(table.headers[column] for column in sorted(untimed))
+        raise InputError(
+            f"The prices under {headers} are not today's, and have no past date. "
+            "Put one in each header, as 01/04/2026, or import one column with --taken-at."
+        )
     batch.entrants = list(dict.fromkeys(batch.entrants))
     for book, cells in books.items():
-        _add_book(batch, book, cells, hints, only=len(columns) == 1)
+        _add_book(batch, book, cells, hints, only=len(columns) - len(untimed) == 1)
     if hints.market and table.rows and not books:
         raise InputError("It has no prices. Head their column Odds.")
     return batch
+
+
+def _offers(context: Context, row: Row, times: dict[int, PriceTime]) -> dict[_Book, int]:
+    """The column to read for each of the row's books: the newest, and of several notations the first."""
+    competition, season = context.edition(row)
+    headers, moments = row.table.headers, _moments(context, row, times)
+    chosen: dict[tuple[str, OutrightMarket | None, dt.datetime | None], int] = {}
+    for column in sorted(moments, key=lambda column: -times[column].newness):
+        offer = _bookmaker_and_market(row, headers[column], _zones(competition, season))
+        chosen.setdefault((*offer, moments[column]), column)
+    in_order = sorted(chosen.items(), key=lambda item: item[1])
+    return {_Book(competition, season, headers[column], *terms): column for terms, column in in_order}
+
+
+def _moments(context: Context, row: Row, times: dict[int, PriceTime]) -> dict[int, dt.datetime | None]:
+    """When each column's price was taken, without the columns for which that is unknown.
+
+    None leaves it to the store: now or, for an edition that is over, its eve.
+    """
+    edition = context.edition(row)
+    stated = context.taken_at(row, "taken_at" if row["taken_at"] else "date")
+    undated = {column: time for column, time in times.items() if time.timing != "dated"}
+    opening = [column for column, time in undated.items() if time.timing == "opening"]
+    current = [column for column, time in undated.items() if not time.is_past]
+    is_one_time = len(set(times.values())) == 1
+    if stated:
+        chosen = current or (list(undated) if is_one_time else [])
+    elif context.is_over(*edition):  # later prices would pass for those of the eve
+        chosen = opening or (current if len(current) == len(times) else [])
+    else:
+        chosen = current or (opening if is_one_time and context.is_to_come(*edition) else [])
+    moments: dict[int, dt.datetime | None] = dict.fromkeys(chosen, stated)
+    for column, time in times.items():
+        if time.timing == "dated" and (moment := context.dated(time, *edition)):
+            moments[column] = moment
+    return moments
 
 
 def _zones(competition: Competition, season: str) -> tuple[Zone, ...]:
@@ -122,9 +170,10 @@ def _choices(zones: Sequence[Zone], *, is_league: bool) -> str:
 
 
 def _may_hold_prices(table: Table, column: int, zones: Sequence[Zone]) -> bool:
-    header = words(table.labels[column])
+    time, rest = split_price_time(table.labels[column])
+    header = words(rest)
     if (
-        not header
+        not (header or time.timing)
         or DERIVED_WORDS.search(header)
         or _NOT_PRICES.search(header)
         or _OTHER_MARKETS.search(_split_market(header, zones)[1])
@@ -159,7 +208,8 @@ def _group(row: Row) -> str:
 
 
 def _bookmaker_and_market(row: Row, header: str, zones: Sequence[Zone]) -> tuple[str, OutrightMarket | None]:
-    stated, (market, rest) = _stated_market(row["market"], zones), _split_market(header, zones)
+    stated = _stated_market(row["market"], zones)
+    market, rest = _split_market(split_price_time(header)[1], zones)
     if row["market"] and not stated:
         choices = _choices(zones, is_league=False)
         raise row.fault("market", f"is not an outright market that footy reads. Use one of {choices}.")

@@ -136,6 +136,12 @@ class Table:
         advice = "To read one, name it with --column FIELD=HEADER."
         return [f"Did not use {count(len(names), 'column')}: {quoted(names)}. {advice}"] if names else []
 
+    def note_untimed(self, columns: Iterable[int]) -> list[str]:
+        """A note that names the columns whose prices were left out for want of a time, if there are any."""
+        names = [self.headers[column] for column in sorted(columns)]
+        advice = "To keep them, put their date in the header, or import them alone with --taken-at."
+        return [f"Left out prices of unknown time under {quoted(names)}. {advice}"] if names else []
+
 
 def find_table(grid: Grid, named: Mapping[str, str]) -> Table | None:
     """The table under the line that names a match's sides, or else a team column.
@@ -251,7 +257,7 @@ def _labels(headers: list[str], named: Mapping[str, str]) -> list[str]:
     columns = _named_columns(headers, named)
     prices = {name: price_header(headers[c]) for name, c in columns.items() if name.endswith("_odds")}
     # Headers such as B365H also name their bookmaker, which must not be lost.
-    books = {p and name == f"{p.side}_odds" and (p.firm, p.timing) for name, p in prices.items()}
+    books = {p and name == f"{p.side}_odds" and (p.firm, p.time) for name, p in prices.items()}
     if len(books) == 1 and all(books) and not any(role_of(headers[columns[name]]) for name in prices):
         columns = {name: column for name, column in columns.items() if name not in prices}
     taken = {role_of(name) or name for name in columns}
@@ -270,7 +276,7 @@ def _labels(headers: list[str], named: Mapping[str, str]) -> list[str]:
 
 def _unnamed_price(header: str) -> str | None:
     price = price_header(header)
-    return f"{price.side}_odds" if price and not (price.firm or price.timing or price.to_qualify) else None
+    return f"{price.side}_odds" if price and price.is_bare and not price.to_qualify else None
 
 
 def _table_under(grid: Grid, start: int, labels: list[str]) -> Table:

@@ -5,8 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from footy.competitions import Catalogue
 from footy.errors import InputError
 from footy.sources.files.cells.dates import read_dates
+from footy.sources.hints import Hints
+from footy.sources.recognise import read_document
 
 
 @pytest.mark.parametrize(
@@ -111,3 +114,53 @@ def test_kick_offs(read, headers, cells, date, kickoff):
 def test_an_unreadable_time_is_refused(read, time):
     with pytest.raises(InputError, match=f"Line 2, column 'Time': '{re.escape(time)}' is not a time"):
         read(f"Date,Time,Home,Away\n02/08/25,{time},Celtic,Hearts")
+
+
+def kick_offs(batch):
+    return [match.kickoff and f"{match.kickoff:%H:%M}" for match in batch.listings]
+
+
+@pytest.mark.parametrize(
+    ("times", "competition", "zone", "in_utc", "note"),
+    [
+        ("2:30", "scottish-premiership", None, ["14:30"], "afternoon"),
+        (
+            "7.45 12:30 10:30 3pm",
+            "scottish-premiership",
+            None,
+            ["19:45", "12:30", "10:30", "15:00"],
+            "evening",
+        ),
+        ("9:30 11:00 2:00", "scottish-premiership", None, ["09:30", "11:00", "14:00"], "morning"),
+        ("9:00 6:30", "la-liga", None, ["20:00", "17:30"], "evening"),
+        ("02:30 2:30am", "scottish-premiership", None, ["02:30", "02:30"], None),
+        ("2:30 19:45", "scottish-premiership", None, [None, "19:45"], "Left out 1 kick-off time"),
+        ("2:30 19:45", "scottish-premiership", "UTC", ["02:30", "19:45"], "morning"),
+        ("2:30", "scottish-premiership", "Europe/London", ["14:30"], "afternoon"),
+        ("2:30", "scottish-premiership", "UTC", ["14:30"], "afternoon"),
+        ("7:30 3:00", "premier-league", "America/New_York", ["12:30", "20:00"], "morning"),
+        ("2:30", "liga-mx", "UTC", ["02:30"], "morning"),
+        ("2:30", "internationals", "UTC", ["02:30"], "morning"),
+        ("2:30", "internationals", "Europe/London", ["14:30"], "afternoon"),
+    ],
+)
+def test_twelve_hour_times_are_decided_by_their_column(read, times, competition, zone, in_utc, note):
+    rows = (f"6/12/25,{time},Home {number},Away {number}" for number, time in enumerate(times.split()))
+    batch = read("\n".join(["Date,Time,Home,Away", *rows]), competition, timezone=zone)
+    assert kick_offs(batch) == in_utc
+    assert note in " ".join(batch.notes) if note else not batch.notes
+
+
+def test_a_twelve_hour_time_beside_its_date_or_in_a_workbook(read, workbook):
+    assert kick_offs(read("Date,Home,Away\n6/12/25 2:30,Celtic,Hearts")) == ["14:30"]
+    rows = [["Date", "Time", "Home", "Away"], [dt.date(2025, 12, 6), dt.time(2, 30), "Celtic", "Hearts"]]
+    assert kick_offs(read(workbook({"B2": "hh:mm"}, Sheet=rows))) == ["14:30"]
+    assert kick_offs(read(workbook({"B2": "h:mm AM/PM"}, Sheet=rows))) == ["02:30"]
+
+
+def test_football_datas_layout_keeps_its_small_hours(read):
+    text = "Country,League,Date,Time,Home,Away,HG,AG,Res\nMexico,Liga MX,6/12/25,2:30,Toluca,Juarez,1,0,H"
+    hints = Hints(Catalogue(), dt.datetime(2026, 9, 1, tzinfo=dt.UTC))
+    assert kick_offs(read(text, "liga-mx")) == ["02:30"]
+    site = text.replace("League,", "League,Season,").replace("MX,", "MX,2025/2026,")
+    assert kick_offs(read_document(site.encode(), hints)) == ["02:30"]

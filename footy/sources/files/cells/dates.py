@@ -23,6 +23,19 @@ _WEEKDAY = re.compile(r"\(?\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,)]*", re.
 _MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)\.?|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\.?")
+MONTH_NAME = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+# Among other words in lower case, with or without its year.
+DATE_IN_TEXT = re.compile(
+    r"(?<![^\W_])(?<!\d[.:/])(?:\d{4}[-/. ]\d\d?[-/. ]\d\d?|20\d\d[01]\d[0-3]\d"
+    r"|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)|\d\d? \d\d? \d{4}"
+    rf"|(?:{_DAY}(?:st|nd|rd|th)?[ -]?(?:of )?{MONTH_NAME}|{MONTH_NAME}[ -]?{_DAY}(?:st|nd|rd|th)?)"
+    r"(?:,? ?\d{4}|[ -]\d\d(?!:| ?min))?(?![a-z])"
+    rf"|{_DAY}/(?:1[0-2]|0?[1-9])|(?:1[0-2]|0?[1-9])/{_DAY})(?!\d)"
+)
 # A spreadsheet counts days, and keeps a time as a fraction of one.
 _SERIAL = re.compile(r"(?:(?P<days>\d{5})|0(?=[.,]))(?:[.,](?P<fraction>\d+))?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:000|\.0)?")
@@ -70,6 +83,12 @@ def read_date(text: str, *, month_first: bool = False) -> dt.date | None:
     return day if day and day.year in YEARS else None
 
 
+def nearest_date(text: str, near: dt.date) -> dt.date | None:
+    """The day that `text` names, in the nearest year if it has none."""
+    days = (read_date(f"{text} {near.year + years}") for years in (-1, 0, 1))
+    return read_date(text) or min(filter(None, days), key=lambda day: abs(day - near), default=None)
+
+
 def read_time(text: str) -> dt.time | None:
     """A time of day, with a zone where the text has one."""
     clock = _CLOCK.match(text) if len(text) <= _LONGEST else None
@@ -82,6 +101,20 @@ def read_time(text: str) -> dt.time | None:
     if hour > 23 or minute > 59 or second > 59 or (clock["zone"] and not zone):
         return None
     return dt.time(hour, minute, second, tzinfo=zone)
+
+
+def may_be_12_hour(text: str) -> bool:
+    """Whether a time is like 2:30, with one digit for the hour and no am or pm."""
+    clock = _CLOCK.match(text)
+    return bool(clock and not clock["half"] and len(clock["hour"]) == 1 and clock["hour"] != "0")
+
+
+def is_24_hour(text: str) -> bool:
+    """Whether a time is like 19:45, 02:30 or 0:30. Midnight proves nothing, since it may be a filler."""
+    clock, time = _CLOCK.match(text), read_time(text)
+    if not (clock and time) or clock["half"] or (time.hour, time.minute) == (0, 0):
+        return False
+    return time.hour > 12 or clock["hour"].startswith("0")
 
 
 def read_zone(text: str) -> dt.tzinfo | None:
