@@ -33,7 +33,7 @@ from footy.reports.season.matches import Fixture
 _CROWDED_ROUND = 16  # ties, from which each side shows two teams instead of three
 _LEAST_SHOWN = 0.02
 _LABEL_LETTERS = 5
-_ENDINGS = {"extra time": "extra time", "penalties": "penalties", "place": "higher place"}
+_ENDINGS = {"extra time": "extra time", "penalties": "penalties", "place": "higher place", "ruling": "ruling"}
 
 Rounds = dict[str, list[Position]]
 

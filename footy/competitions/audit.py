@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from footy.competitions.formats import Format
+from footy.competitions.gaps import results_lacking
 from footy.competitions.round_robin import is_plain_round_robin
 from footy.core import seasons
 from footy.core.evidence import Evidence, HeldMatch
@@ -95,6 +96,7 @@ def audit(evidence: Evidence) -> Audit:
     gaps = list(_missing_results(evidence, overdue)) or [
         *_nothing_known(evidence),
         *_awaited(evidence, overdue),
+        *_gap(evidence),
     ]
     # Missing results are reason enough for missing teams.
     shape = [one for one in _shape(evidence) if one.kind != "teams" or one.is_fault or not _withhold(gaps)]
@@ -251,7 +253,7 @@ def _missing_results(evidence: Evidence, overdue: list[_Fixture]) -> Iterator[Fi
         long_overdue = sum((evidence.today - match.date).days > _DAYS_LATE for match in overdue)
         is_missing = long_overdue >= a_round or _unlisted_and_due(a_week_ago, 0) > 2 * a_round
         what = "has begun, but the store has none of its results"
-    elif _has_sources(evidence):
+    elif edition.has_sources:
         is_missing = (
             len(overdue) > _MOST_ROUNDS_AWAITED * a_round
             or _unlisted_and_due(evidence, _MOST_BEHIND_THE_CALENDAR) > 0
@@ -287,7 +289,7 @@ def _usual_share(evidence: Evidence) -> float:
     if edition.starts and edition.ends:
         wait = min(_LATEST_START_OF_A_TOURNAMENT * bool(edition.tournament), edition.ends - edition.starts)
         calendars = [(edition.starts + wait, edition.ends)]
-    elif _has_sources(evidence) and (split_year or competition.kind == "league"):
+    elif edition.has_sources and (split_year or competition.kind == "league"):
         begins, ends = _LATEST_SPLIT_YEAR if split_year else _LATEST_CALENDAR_YEAR
         latest = (
             edition.starts or dt.date(year, *begins),
@@ -337,10 +339,22 @@ def _awaited(evidence: Evidence, overdue: list[_Fixture]) -> Iterator[Finding]:
         text = (
             f"The table of {evidence.name} is awaiting {count(len(awaited), 'result')}: {_pairings(awaited)}."
         )
-        yield Finding("awaited", text, is_late and _has_sources(evidence))
+        yield Finding("awaited", text, is_late and evidence.edition.has_sources)
     if put_off:
         text = f"{evidence.name} has no result for {count(len(put_off), 'match')}, probably postponed"
         yield Finding("put-off", f"{text}: {_pairings(put_off)}.")
+
+
+def _gap(evidence: Evidence) -> Iterator[Finding]:
+    rules = evidence.edition.format
+    if not (rules and (lacking := results_lacking(evidence, rules))):
+        return
+    teams = _first_few(f"{number} for {team}" for team, number in lacking.items())
+    stage = "split" if rules.sections else "knockout rounds"
+    text = f"The table of {evidence.name} lacks results from before its {stage}: {teams}."
+    if rules.halves_points:
+        text += f" Points cannot be halved without them. {_how_to_load(evidence)}"
+    yield Finding("gap", text, rules.halves_points, "season forecast" if rules.halves_points else None)
 
 
 def _days(evidence: Evidence) -> np.ndarray:
@@ -357,12 +371,8 @@ def _own_file(evidence: Evidence) -> str:
     return f"competitions/{evidence.competition.slug}.toml in the home folder"
 
 
-def _has_sources(evidence: Evidence) -> bool:
-    return any(code for _, code in evidence.edition.sources)
-
-
 def _how_to_load(evidence: Evidence) -> str:
-    if _has_sources(evidence):
+    if evidence.edition.has_sources:
         return f"Run `footy refresh {evidence.competition.slug}`, or load them with `footy import`."
     return "Load them with `footy import`."
 

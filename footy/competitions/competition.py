@@ -141,6 +141,10 @@ class Edition:
     tournament: str = ""
     days: tuple[dt.date, dt.date] = (dt.date.min, dt.date.max)
 
+    @property
+    def has_sources(self) -> bool:
+        return any(code for _, code in self.sources)
+
     def covers(self, day: dt.date | None) -> bool:
         return day is None or self.days[0] <= day <= self.days[1]
 

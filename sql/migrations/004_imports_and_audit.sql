@@ -96,7 +96,9 @@ split AS (
     SELECT * REPLACE (listing_id + (SELECT max(listing_id) FROM owned) AS listing_id) FROM owned WHERE rewritten
 )
 SELECT
-    * EXCLUDE (first_load, rewritten),
+    -- A result kept the day on which its fixture was typed, and would pass for a guess.
+    * EXCLUDE (first_load, rewritten)
+        REPLACE (CASE WHEN feed = 'user' AND status = 'finished' AND since < date THEN date ELSE since END AS since),
     CASE WHEN imported THEN load_id ELSE first_load END AS result_load, -- the load that gave its present score
     match_id AS first_match_id, -- which its match takes back after being held back or joined to another
     false AS superseded, -- a later copy from its feed lists the same match

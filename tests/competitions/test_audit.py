@@ -98,6 +98,33 @@ def test_a_typed_result_on_a_day_when_a_side_played_elsewhere_is_held_back(owner
     assert "played another match that day" in owner.asks("SELECT reason FROM held_back")[0][0]
 
 
+@pytest.mark.parametrize(
+    ("has_source", "score", "counted"),
+    [(True, "2-0", 1), (True, "3-0", 1), (False, "2-0", 1), (False, "3-0", 2)],
+)
+def test_a_later_file_mends_a_wrong_opponent_unless_amateurs_played_twice(owner, has_source, score, counted):
+    rules = islands.FILE if has_source else islands.FILE.replace('sources.football_data = "IS1"', "")
+    write_competition(owner.workspace.home, "islands", rules)
+    owner.at("2025-08-24")
+    owner.imports(typed_file(SEASON[:9]))
+    owner.imports(f"{RESULT}2025-08-23,Arran,Bute,2-0\n", "islands")
+    owner.imports(f"{RESULT}2025-08-23,Arran,Coll,{score}\n", "islands")
+    opponents = owner.asks("SELECT away FROM matches WHERE date = '2025-08-23' ORDER BY away DESC")
+    assert opponents == [("Coll",), ("Bute",)][:counted]
+
+
+def test_a_score_typed_before_its_match_yields_to_the_real_one(owner):
+    match, score = SEASON[9], "SELECT home_goals, away_goals FROM matches WHERE date = '2025-08-23'"
+    owner.at("2025-08-21")
+    owner.receives(season_file(SEASON[:9]))
+    owner.imports(typed_file([match._replace(goals=(7, 7))]))
+    owner.at("2025-08-25")
+    owner.receives(season_file(SEASON[:10]))
+    assert owner.asks(score) == [match.goals]
+    owner.imports(typed_file([match._replace(goals=(6, 6))]))
+    assert owner.asks(score) == [(6, 6)]
+
+
 def test_results_from_long_before_a_season_give_no_forecast(owner, footy):
     owner.imports(season_file(islands.season(2015)))
     owner.at("2025-08-24")

@@ -18,7 +18,8 @@ COUNT = "SELECT count(*) FROM matches"
 
 
 def add_match(workspace, away):
-    load(workspace, Batch("user", [listing("Celtic", away, "2025-09-13", (1, 0))]))
+    day = {"Hearts": "2025-09-13", "Rangers": "2025-09-20"}[away]
+    load(workspace, Batch("user", [listing("Celtic", away, day, (1, 0))]))
     assert workspace.store.publish()
 
 

@@ -67,6 +67,7 @@ def margin(tie: Tie) -> str:
         "score": on_aggregate or total,
         "extra time": f"{on_aggregate or total} after extra time",
         "place": f"as the higher-placed side {level}",
+        "ruling": "by a ruling",
         "unknown": level,
     }[tie.ending]
 
@@ -88,6 +89,8 @@ def tie_note(season: SeasonContext, fixture: Fixture) -> str:
     own = "After extra time" if match.extra_time else ""
     if match.penalties and fixture.winner:
         own = f"{team_name(season, fixture.winner)} won {_shoot_out(fixture)}"
+    if tie and tie.winner and tie.ending == "ruling":
+        return f"{team_name(season, tie.winner)} won the tie {margin(tie)}"
     if not tie or (len(tie.legs) == 1 and (own or fixture.winner or not tie.winner)):
         return own
     if not tie.winner:

@@ -41,7 +41,9 @@ _RESULTS = [
 ]
 _SHOOT_OUT = r"(?:on (?:penalties|pens)|(?:in|after) extra time)"
 _BEATEN_ON_PENALTIES = re.compile(rf"(?P<result>.+) {_SHOOT_OUT}", re.IGNORECASE)
-_THEN_WIN = re.compile(rf"(?P<result>.+) (?:(?:wins?|won) {_SHOOT_OUT}|(?:go |goes )?through)", re.IGNORECASE)
+_THEN_WIN = re.compile(
+    rf"(?P<result>.+?) (?:(?:wins?|won) {_SHOOT_OUT}|(?:go |goes )?through)", re.IGNORECASE
+)
 _KNOCKOUTS = "|".join(stage for stage in STAGES if stage not in TABLE_STAGES)
 _MEETING = re.compile(
     rf"(?P<result>.+) \((?=\w)(?P<stage>{_KNOCKOUTS})?(?:, )?"

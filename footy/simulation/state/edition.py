@@ -149,11 +149,12 @@ def _table_stage(
 def _with_given(tie: RealTie, given: GivenResults) -> RealTie:
     on_aggregate = len(tie.legs) > 1 and not tie.is_series
     played = replace(tie, legs=tuple(given.apply(tie.legs, scores_matter=on_aggregate)))
-    if tie.winner not in (None, played.winner):
+    if tie.winner not in (None, replace(played, is_ruled=False).winner) and played != tie:
         raise InputError("A given result knocks out a team that is known to have gone through.")
     for leg, was in zip(played.legs, tie.legs, strict=True):
         if leg.penalties != was.penalties and not _ends_level(played, leg):
-            raise InputError("Penalties decide only a tie that ends level.")
+            how = ' Give a score that levels the aggregate, as in "A 2-0 B, A win on penalties".'
+            raise InputError("Penalties decide only a tie that ends level." + how * on_aggregate)
     return played
 
 

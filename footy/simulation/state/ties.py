@@ -18,6 +18,7 @@ class RealTie:
     legs: tuple[Match, ...]
     known_winner: int | None = None  # from a ruling or a later round, for when the scores do not say
     is_series: bool = False  # a best of three, in which every match has a winner
+    is_ruled: bool = False  # `known_winner` stands whatever the score, as when the other side is expelled
 
     @property
     def lead(self) -> int:
@@ -42,6 +43,8 @@ class RealTie:
     @property
     def winner(self) -> int | None:
         """On aggregate, then on penalties, then as otherwise known."""
+        if self.is_ruled:
+            return self.known_winner
         if self.is_series:
             still_open = (
                 3 - len(self.legs) + sum(not leg.score or self.lacks_shoot_out(leg) for leg in self.legs)
@@ -93,7 +96,13 @@ def real_rounds(evidence: Evidence, rules: Format, matches: Sequence[Match]) -> 
     for round_ in rules.knockout:
         ties = _with_rulings(as_ties(m for m in matches if m.stage == round_.stage), winners[round_.stage])
         rounds.append([_as_played_in(round_, tie) for tie in ties])
-    return with_implied_winners(rounds)
+    rounds = with_implied_winners(rounds)
+    for index, ties in enumerate(rounds):
+        lost = [tie for tie in ties if tie.known_winner not in (None, tie.winner)]
+        # Several losers who play on are in a plate or a third-place match, or have a second chance.
+        if len(lost) == 1 and (index or not rules.has_second_chance):
+            ties[ties.index(lost[0])] = replace(lost[0], is_ruled=True)
+    return rounds
 
 
 def with_places_applied(
@@ -163,10 +172,10 @@ def _as_played_in(round_: Round, tie: RealTie) -> RealTie:
 
 
 def _ruled_winners(evidence: Evidence, rules: Format, matches: Sequence[Match]) -> dict[str, list[list[int]]]:
-    """By stage, each ruling's winner and loser. They wait for the table, which they would reveal."""
+    """By stage, each ruling's winner and loser. They wait for the table, bar a round of missing results."""
     winners: dict[str, list[list[int]]] = defaultdict(list)
     over = sum(m.stage in TABLE_STAGES and bool(m.score or m.cancelled) for m in matches)
-    if over >= rules.total_table_matches:
+    if over >= rules.total_table_matches - rules.teams // 2:
         for ruling in evidence.edition.winners:
             if ruling.date < evidence.today and (teams := ruled_teams(evidence, ruling)):
                 winners[ruling.stage].append(teams)
@@ -177,5 +186,5 @@ def _with_rulings(listed: Sequence[RealTie], winners: Sequence[list[int]]) -> li
     ties = {tie.pair: tie for tie in listed}
     for winner, loser in winners:
         pair = (min(winner, loser), max(winner, loser))
-        ties[pair] = replace(ties.get(pair, RealTie(pair, ())), known_winner=winner)
+        ties[pair] = replace(ties.get(pair, RealTie(pair, ())), known_winner=winner, is_ruled=True)
     return list(ties.values())

@@ -97,7 +97,9 @@ def reconcile_edition(
     matches = [best_account(meeting, schedule) for meeting in meetings(resolved, schedule)]
     team_of |= names_by_results(grids, [match.listing for match in matches], team_of)
     zone = ZoneInfo(edition.timezone)
-    clashes = clashing_results(matches)
+    clashes = clashing_results(
+        matches, is_league=competition.kind == "league", has_sources=edition.has_sources
+    )
     matches = [match for match in matches if match not in clashes]
     doubted = add_grid_results(matches, grids, team_of, schedule, zone)
     matches.sort(key=lambda one: (one.listing.date or dt.date.max, one.listing.grid or 0, one.listing.home))

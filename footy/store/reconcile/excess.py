@@ -13,10 +13,11 @@ from footy.core.records import USER
 from footy.core.stages import TABLE_STAGES
 from footy.core.words import count
 from footy.store.reconcile.identity import SAME_MATCH_DAYS, Schedule
-from footy.store.reconcile.play_offs import rough_order, rough_records
+from footy.store.reconcile.play_offs import play_off_contenders, rough_order, rough_records
 from footy.store.reconcile.precedence import Match
 
 _MOST_PUT_OFF_PAST_A_SPLIT = 2  # matches
+_WEEKEND = dt.timedelta(days=SAME_MATCH_DAYS)
 
 _ByPair = Mapping[frozenset[str], list[Match]]
 
@@ -77,6 +78,9 @@ def excess_matches(
                 else:
                     excess[match] = reason
 
+    if is_league and ends and not rules.sections:
+        beyond = [match for team, own in by_team.items() for match in own[due[team] :] if is_play_off(match)]
+        _mark_play_offs(matches, beyond, table_ended, groups, rules)
     for match in across:
         trim([match], 0, f"{match.listing.home} and {match.listing.away} are in different groups")
     if rules.sections and not (section or has_rulings):
@@ -97,19 +101,52 @@ def excess_matches(
     return excess
 
 
-def clashing_results(matches: Sequence[Match]) -> dict[Match, str]:
-    """Results that only a user gives, for a day on which a source has one of the sides playing elsewhere."""
+def _mark_play_offs(
+    matches: Sequence[Match],
+    beyond: list[Match],
+    table_ended: dt.date,
+    groups: Mapping[str, str],
+    rules: Format,
+) -> None:
+    """Once the play-offs have begun, a match of two contenders is one, even if they lack a result."""
+    known = [*beyond, *(match for match in matches if match.listing.stage not in TABLE_STAGES)]
+    if days := [_day(match) for match in known if table_ended < _day(match) < dt.date.max]:
+        last_table_day = max(min(days) - _WEEKEND - dt.timedelta(days=1), table_ended + _WEEKEND)
+        contenders = play_off_contenders([match.listing for match in matches], groups, rules)
+        for match in matches:
+            listing, is_late = match.listing, last_table_day < _day(match) < dt.date.max
+            if is_late and listing.stage in TABLE_STAGES and {listing.home, listing.away} <= contenders:
+                listing.stage = "play-off"
+
+
+def clashing_results(matches: Sequence[Match], *, is_league: bool, has_sources: bool) -> dict[Match, str]:
+    """Results that only a user gives, for a day on which one of the sides played elsewhere.
+
+    A source's word stands, and so does a later file's. But amateurs may play twice in a day, so with no
+    sources, a later file corrects only a league's result with the same score.
+    """
     dated = [m for m in matches if m.listing.status == "finished" and m.listing.date]
     if not (typed := [match for match in dated if _is_only_typed(match)]):
         return {}
-    sourced = (match.listing for match in dated if not _is_only_typed(match))
-    busy = {(team, one.date) for one in sourced for team in (one.home, one.away)}
+    played: defaultdict[tuple[str, dt.date | None], list[Match]] = defaultdict(list)
+    for match in dated:
+        for team in (match.listing.home, match.listing.away):
+            played[team, match.listing.date].append(match)
+
+    def displaces(other: Match, match: Match) -> bool:
+        is_alike = has_sources or (is_league and other.listing.goals == match.listing.goals)
+        return not _is_only_typed(other) or (is_alike and _last_load(other) > _last_load(match))
+
     return {
         match: f"{team} played another match that day"
         for match in typed
         for team in (match.listing.away, match.listing.home)
-        if (team, match.listing.date) in busy
+        if any(displaces(other, match) for other in played[team, match.listing.date])
     }
+
+
+def _last_load(match: Match) -> int:
+    return max(entry.stored.load_id for entry in match.meeting)
 
 
 def _is_only_typed(match: Match) -> bool:
@@ -180,6 +217,6 @@ def _may_follow_the_split(
     confirmed = [match for match in own if not schedule.is_unconfirmed(match.meeting)]
     if len(confirmed) <= rules.meetings:
         return False
-    weekend = _day(confirmed[-1]) - dt.timedelta(days=SAME_MATCH_DAYS)
+    weekend = _day(confirmed[-1]) - _WEEKEND
     later = sum(weekend <= day < dt.date.max for day in before_split)
     return rules.total_before_split - len(before_split) <= rules.teams and later <= _MOST_PUT_OFF_PAST_A_SPLIT

@@ -10,6 +10,7 @@ from footy.sources.registry import FEEDS
 from footy.store.ingest.listings import StoredListing
 
 _MOST_MATCHES_OF_A_GUEST = 6
+_PLACES_IN_DOUBT = 3  # by which a missing result or a deduction can move a team
 
 
 def guests_from_below(
@@ -52,6 +53,14 @@ def rough_records(
                 gained = rules.points_for_win if margin > 0 else rules.points_for_draw * (margin == 0)
                 record[team] = record[team][0] + gained, record[team][1] + margin
     return record
+
+
+def play_off_contenders(matches: Iterable[Listing], groups: Mapping[str, str], rules: Format) -> set[str]:
+    """The teams that may be high enough in their groups. Others may still be making up postponed matches."""
+    places = max(place for slot in rules.entries for place in slot.places) + 1 + _PLACES_IN_DOUBT
+    order = rough_order(matches, groups, rules)
+    by_group = ([team for team in order if groups[team] == group] for group in set(groups.values()))
+    return {team for teams in by_group for team in teams[:places]}
 
 
 def name_rounds(matches: Sequence[Listing], teams: Collection[str], rules: Format) -> None:

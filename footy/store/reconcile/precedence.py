@@ -34,7 +34,17 @@ def best_account(meeting: Meeting, schedule: Schedule) -> Match:
 
 
 def _by_freshness(entry: TeamListing) -> tuple[bool, tuple[int, int]]:
-    return FEEDS[entry.stored.feed].goes_stale and not entry.finished, by_precedence(entry)
+    is_weak = _is_a_guess(entry) if entry.finished else FEEDS[entry.stored.feed].goes_stale
+    return is_weak, by_precedence(entry)
+
+
+def _is_a_guess(result: TeamListing) -> bool:
+    """A score that was typed before the day of its match is no correction of the real one."""
+    if result.stored.feed != USER:
+        return False
+    return all(
+        row.since and row.since < result.day for row in _rows(result) if row.listing.status == "finished"
+    )
 
 
 def _leading(meeting: Meeting, schedule: Schedule) -> TeamListing:

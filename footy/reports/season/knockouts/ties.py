@@ -10,7 +10,7 @@ from footy.reports.season.matches import Fixture, fixtures, season_state
 from footy.reports.season.view import SeasonView
 from footy.simulation.state.ties import RealTie, as_ties
 
-Ending = Literal["score", "extra time", "penalties", "place", "unknown"]
+Ending = Literal["score", "extra time", "penalties", "place", "ruling", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,10 @@ class Tie:
         own, other = self.total(self.winner)
         if own > other:
             return "extra time" if self.played[-1].match.extra_time and not self.is_series else "score"
-        if self.is_series or own < other:
+        if self.is_series:
             return "unknown"
+        if own < other:
+            return "ruling" if len(self.played) == len(self.legs) else "unknown"
         return (
             "penalties"
             if self.played[-1].match.penalties
