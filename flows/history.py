@@ -39,17 +39,23 @@ def scheduled_runs(client: SyncPrefectClient) -> list[FlowRun]:
     return _runs(client, [StateType.SCHEDULED], FlowRunSort.NEXT_SCHEDULED_START_TIME_ASC)
 
 
-def flow_states(client: SyncPrefectClient, scheduled: list[FlowRun]) -> tuple[FlowState, ...]:
+def flow_states(
+    client: SyncPrefectClient, scheduled: list[FlowRun], since: dt.datetime
+) -> tuple[FlowState, ...]:
+    """Failures count `since` the service started, as a restart is how most faults are mended."""
     finished = _runs(client, _FINISHED, FlowRunSort.END_TIME_DESC, limit=_RECENT_RUNS)
-    states = (_flow_state(flow, scheduled, finished) for flow in client.read_flows())
+    states = (_flow_state(flow, scheduled, finished, since) for flow in client.read_flows())
     return tuple(state for state in states if state.name == "cycle" or state.last_run or state.next_run)
 
 
-def _flow_state(flow: Flow, scheduled: list[FlowRun], finished: list[FlowRun]) -> FlowState:
+def _flow_state(
+    flow: Flow, scheduled: list[FlowRun], finished: list[FlowRun], since: dt.datetime
+) -> FlowState:
     scheduled, finished = ([run for run in runs if run.flow_id == flow.id] for runs in (scheduled, finished))
+    recent = (run for run in finished if (run.start_time or run.created or since) >= since)
     failed = list(
         takewhile(
-            lambda run: run.state_type != StateType.COMPLETED and REPORTED_FAULT not in run.tags, finished
+            lambda run: run.state_type != StateType.COMPLETED and REPORTED_FAULT not in run.tags, recent
         )
     )
     return FlowState(

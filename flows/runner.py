@@ -1,6 +1,7 @@
 """The child of `footy serve` that serves the deployments, and starts a cycle when there is work."""
 
 import asyncio
+import datetime as dt
 import logging
 import threading
 import time
@@ -16,6 +17,7 @@ from flows.deployments import read_deployments
 from flows.history import crash_leftover_runs, drop_missed_runs, flow_states, scheduled_runs
 from footy.core.resources import shipped_folder
 from footy.core.settings import default_home
+from footy.service.folder import ServiceFolder
 from footy.service.state import record_flows
 from footy.service.trigger import Trigger
 
@@ -72,9 +74,10 @@ async def _run_now(runner: Runner, deployment: UUID, name: str) -> None:
 
 
 def _report(home: Path) -> None:
+    started = dt.datetime.fromtimestamp(ServiceFolder(home).started.stat().st_mtime, dt.UTC)
     with get_client(sync_client=True) as client:
         scheduled = scheduled_runs(client)
-        record_flows(home, flow_states(client, scheduled))
+        record_flows(home, flow_states(client, scheduled, started))
         drop_missed_runs(client, scheduled)
 
 

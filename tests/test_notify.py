@@ -67,6 +67,15 @@ def test_a_failed_message_is_sent_again_to_that_address_alone(cycled, receiver, 
     assert receiver.titles == second.titles == [ATTENTION]
 
 
+def test_a_mistyped_address_is_reported_while_all_is_well(cycled, receiver, monkeypatch):
+    monkeypatch.setenv("FOOTY_NOTIFY", f"{receiver.address} pigeon://loft")
+    for _ in range(2):
+        assert tell_owner(Workspace(cycled.home)) == [
+            "Address 2 of the notify setting is not an address that Apprise can use."
+        ]
+    assert receiver.messages == []
+
+
 def test_a_receiver_that_never_answers_is_given_up(cycled, monkeypatch):
     write_competition(cycled.home, "la-liga", "name = ")
     monkeypatch.setattr(messages, "_MOST_SECONDS", 0.2)

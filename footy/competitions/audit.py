@@ -302,8 +302,7 @@ def _usual_share(evidence: Evidence) -> float:
 
 
 def _is_over(evidence: Evidence) -> bool:
-    ends, long_ago = evidence.edition.ends, evidence.today - dt.timedelta(days=_DAYS_LATE)
-    return ends < long_ago if ends else evidence.season < evidence.competition.season_on(long_ago)
+    return evidence.competition.is_over(evidence.season, evidence.today - dt.timedelta(days=_DAYS_LATE))
 
 
 def _ended_unfinished(evidence: Evidence, a_round: int) -> bool:

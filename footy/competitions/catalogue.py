@@ -19,6 +19,11 @@ from footy.errors import InputError
 
 _BUILT_IN = Path(__file__).parent / "builtin"
 _RULINGS = ("deductions", "awards", "winners")
+# Users' files give `teams` both to amend these formats and to replace others, and must mean what they did.
+_SIZE_MAY_BE_REPEATED = (
+    *("bundesliga", "english-championship", "la-liga", "ligue-1", "premier-league", "serie-a"),
+    *("scottish-championship", "scottish-premiership", "asian-cup", "champions-league", "euro", "world-cup"),
+)
 
 Document = dict[str, Any]
 
@@ -112,7 +117,7 @@ def _load_own(slug: str, path: Path) -> Competition:
         if path.stat().st_size > MOST_COMPETITION_FILE_BYTES:
             raise ValueError(f"it is larger than {MOST_COMPETITION_FILE_BYTES:,} bytes")
         own = _read_own(path)
-        competition = _validate(slug, _extended(_what_to_keep(_built_in(slug), own), own))
+        competition = _validate(slug, _with_built_in(slug, own))
         competition.check()
     except ValidationError as error:
         raise InputError(f"{path}: {describe(error)}") from None
@@ -136,17 +141,17 @@ def _validate(slug: str, document: Document) -> Competition:
     return Competition.model_validate({**document, "slug": slug, "digest": digest})
 
 
-def _what_to_keep(base: Document, own: Document) -> Document:
-    """Of a built-in. A [format] with another number of teams describes another contest, and stands alone."""
-    written = own.get("format")
+def _with_built_in(slug: str, own: Document) -> Document:
+    """A [format] that gives the number of teams is whole, and stands alone. Any other amends."""
+    base, written = _built_in(slug), own.get("format")
     if "format" not in base or not isinstance(written, dict):
-        return base
-    if written.get("teams", base["format"]["teams"]) != base["format"]["teams"]:
-        return {key: value for key, value in base.items() if key not in ("format", "changes")}
-    kept = without_rivals(base["format"], written)
-    if "teams" in written:  # then it is a whole format, which holds in every season unless it says otherwise
-        kept.pop("from", None)
-    return base | {"format": kept}
+        return _extended(base, own)
+    sizes = [rules["teams"] for rules in (base["format"], *base.get("changes", ())) if "teams" in rules]
+    if slug in _SIZE_MAY_BE_REPEATED and written.get("teams") in sizes:
+        written = {key: value for key, value in written.items() if key != "teams"}
+    if "teams" in written:
+        return _extended({key: value for key, value in base.items() if key not in ("format", "changes")}, own)
+    return _extended(base | {"format": without_rivals(base["format"], written)}, own | {"format": written})
 
 
 def _extended(base: Document, own: Document) -> Document:

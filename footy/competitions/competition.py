@@ -244,6 +244,10 @@ class Competition(Section):
         gaps = (seasons.first_year(season) - seasons.first_year(listed) for listed in self.seasons)
         return any(gap > 0 and gap % self.every == 0 for gap in gaps)
 
+    def is_over(self, season: str, today: dt.date) -> bool:
+        ends = self.edition(season).ends
+        return ends < today if ends else season < self.season_on(today)
+
     def season_on(self, day: dt.date) -> str:
         """The season that a match on that day belongs to."""
         day = dt.date(day.year, day.month, day.day)

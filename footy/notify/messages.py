@@ -2,11 +2,14 @@
 
 import logging
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pydantic import SecretStr
 
 from footy.errors import FootyError
+
+if TYPE_CHECKING:
+    from apprise import Apprise
 
 _MOST_SECONDS = 10
 
@@ -34,7 +37,16 @@ def changes(told: Problems, problems: Problems) -> Iterator[tuple[Message, dict[
 
 
 def send(address: SecretStr, message: Message) -> None:
-    from apprise import Apprise, NotifyFormat  # slow to load
+    from apprise import NotifyFormat
+
+    if not service_at(address).notify(
+        message.body, message.title, message.kind, NotifyFormat.TEXT, timeout=_MOST_SECONDS
+    ):
+        raise Undelivered("did not take a message, which will be sent again")
+
+
+def service_at(address: SecretStr) -> "Apprise":
+    from apprise import Apprise  # slow to load
 
     # Their warnings quote addresses.
     logging.getLogger("apprise").propagate = False
@@ -42,7 +54,4 @@ def send(address: SecretStr, message: Message) -> None:
     service = Apprise()
     if not service.add(address.get_secret_value()):
         raise Undelivered("is not an address that Apprise can use")
-    if not service.notify(
-        message.body, message.title, message.kind, NotifyFormat.TEXT, timeout=_MOST_SECONDS
-    ):
-        raise Undelivered("did not take a message, which will be sent again")
+    return service

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 from pydantic import BaseModel, SecretStr, ValidationError
 
-from footy.notify.messages import Message, Problems, Undelivered, changes, send
+from footy.notify.messages import Message, Problems, Undelivered, changes, send, service_at
 from footy.reports.shared.snapshot import Snapshot
 from footy.service.folder import replace_text
 from footy.store.workspace import Workspace
@@ -35,6 +35,9 @@ def tell_owner(workspace: Workspace) -> list[str]:
         try:
             folder.mkdir(exist_ok=True)
             with FileLock(path.with_suffix(".lock")):
+                if not path.exists():  # a slip in a new address should show before the first trouble
+                    service_at(address)
+                    replace_text(path, _Told().model_dump_json())
                 _catch_up(path, problems, seasons, lambda message: send(address, message))
         except Undelivered as error:
             return f"Address {number} of the notify setting {error}."

@@ -12,6 +12,7 @@ class ServiceFolder:
         self.prefect = self.path / "prefect"
         self.password = self.path / "prefect-password"
         self.flow_states = self.path / "flows.json"
+        self.started = self.path / "started"  # touched at each start
         self.progress = self.path / "progress.json"
         self.next_cycle = self.path / "next-cycle.json"
 

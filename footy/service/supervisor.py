@@ -119,6 +119,7 @@ def _claimed(home: Path) -> Iterator[ServiceFolder]:
     try:
         folder.create()
         lock.acquire(timeout=1)  # a reader of the service's state holds it for an instant
+        folder.started.touch()
         record_flows(home, ())
     except Timeout:
         raise FootyError(

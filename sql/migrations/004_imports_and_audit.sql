@@ -82,6 +82,11 @@ owned AS (
         *,
         imported AND status = 'finished' AND load_id > max(first_load) OVER (
             PARTITION BY feed, competition, season, least(home, away), greatest(home, away)
+        ) AND (
+            -- A score that was edited in a season file was also kept as the user's, so the return match is spared.
+            feed <> 'football-data' OR (competition, home, away, date) IN (
+                SELECT (competition, home, away, date) FROM dated_listings WHERE feed = 'user'
+            )
         ) AS rewritten
     FROM marked
 ),

@@ -150,6 +150,33 @@ def test_a_format_written_when_the_league_had_none_still_holds(tmp_path):
     assert (swiss.table_matches, swiss.zones) == (36, ())
 
 
+def test_a_whole_format_takes_no_split_change_or_last_season_from_a_built_in_of_its_size(tmp_path):
+    with_file(tmp_path, "[format]\nteams = 16", "belgian-pro-league")
+    catalogue = with_file(
+        tmp_path,
+        "[format]\nteams = 16\ngroups = 4\nmeetings = 1\n"
+        "knockout = [{stage = 'semi-final', ties = ['1A v 1B', '1C v 1D']}, {stage = 'final'}]",
+        "copa-america",
+    )
+    for season in ("2024-25", "2026-27"):
+        assert catalogue.get("B1").edition(season).format.table_matches == 30
+    assert catalogue.get("copa-america").edition("2028").format.rounds == ("semi-final", "final")
+
+
+@pytest.mark.parametrize(
+    ("slug", "season", "teams"),
+    [
+        ("scottish-premiership", "2025-26", "teams = 12"),
+        ("ligue-1", "2025-26", "teams = 18"),
+        ("belgian-pro-league", "2024-25", ""),
+    ],
+)
+def test_a_format_that_only_amends_keeps_the_other_rules(tmp_path, slug, season, teams):
+    amended = with_file(tmp_path, f"[format]\n{teams}\nneutral = true", slug).get(slug).edition(season).format
+    built_in = Catalogue().get(slug).edition(season).format
+    assert amended.model_dump() == built_in.model_dump() | {"neutral": True}
+
+
 def test_every_built_in_ruling_and_conference_names_known_teams():
     for competition in BUILT_IN.all():
         rulings = (*competition.deductions, *competition.awards, *competition.winners)

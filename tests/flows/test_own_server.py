@@ -1,5 +1,6 @@
 """The flows on a Prefect server and work pool of the user's own."""
 
+import datetime as dt
 import os
 import subprocess
 import sys
@@ -24,6 +25,7 @@ from tests.support.service import free_port, rows, wait_for
 from tests.support.sources.server import FileServer
 
 PREFECT = [sys.executable, "-m", "prefect"]
+LONG_AGO = dt.datetime(2000, 1, 1, tzinfo=dt.UTC)
 FORECASTS = (
     "SELECT competition, model, as_of, kind, team, outcome, probability FROM outcome_forecasts ORDER BY ALL"
 )
@@ -73,9 +75,10 @@ def last_run():
         return client.read_flow_runs(sort=FlowRunSort.START_TIME_DESC, limit=1)[0]
 
 
-def cycle_state():
+def cycle_state(started=LONG_AGO):
     with get_client(sync_client=True) as client:
-        return next(state for state in flow_states(client, scheduled_runs(client)) if state.name == "cycle")
+        states = flow_states(client, scheduled_runs(client), started)
+    return next(state for state in states if state.name == "cycle")
 
 
 def artifact(key):
@@ -100,6 +103,7 @@ def test_a_failing_step_is_retried_holds_up_no_other_and_is_counted(api_url, cyc
     assert len(tries) == 4
     assert cycled.store.published_revision() != before
     assert cycle_state().failures == 2 and "out of chalk" in cycle_state().error
+    assert cycle_state(started=dt.datetime.now(dt.UTC)).failures == 0, "a restart begins afresh"
 
     cycle.cycle()
     assert (cycle_state().failures, cycle_state().error, last_run().name) == (0, None, "Nothing was due")

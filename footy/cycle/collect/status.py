@@ -10,13 +10,14 @@ from footy.core.records import SetAside
 from footy.core.words import first_few
 from footy.cycle.collect.context import plan_contexts
 from footy.cycle.collect.inbox import faulty_reply
-from footy.sources.planning import DAY, FetchRecord, PlanContext, PlannedRequest, SourceRecord, earliest
+from footy.sources.planning import DAY, HOUR, FetchRecord, PlanContext, PlannedRequest, SourceRecord, earliest
 from footy.sources.registry import SOURCES
 from footy.sources.source import Source
 from footy.store.record import ledger
 from footy.store.workspace import Workspace
 
 _STALE_AFTER = DAY
+_LONGEST_RETRY = 6 * HOUR  # a longer wait is the source's calendar
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,8 @@ def _advice(
     elif due <= now:
         yield "footy asks again in its next cycle. `footy refresh` runs one now."
     elif any(one in failed for one in replace(context, requests_a_minute=None).due(plan, manual=True)):
-        yield f"{again}, to give the fault time to pass. Once it has, `footy refresh` asks at once."
+        why = source.limit if due - now > _LONGEST_RETRY else "to give the fault time to pass"
+        yield f"{again}, {why}. Once the fault has passed, `footy refresh` asks at once."
     else:
         yield f"{again}, {source.limit}. Until then, `footy import` takes a copy that you save yourself."
     if not workspace.settings.contact and any(

@@ -131,8 +131,7 @@ class Context:
         return instant(day, clock or dt.time(), (clock and self._hints.timezone) or dt.UTC)
 
     def is_over(self, competition: Competition, season: str) -> bool:
-        ends, today = competition.edition(season).ends, self.today(competition, season)
-        return ends < today if ends else season < competition.season_on(today)
+        return competition.is_over(season, self.today(competition, season))
 
     def is_to_come(self, competition: Competition, season: str) -> bool:
         starts, today = competition.edition(season).starts, self.today(competition, season)

@@ -98,6 +98,7 @@ class _Reader:
 
     def read(self, rows: list[Row]) -> None:
         matches = list(map(self._match, rows))
+        self._drop_zeros_for_blanks(matches)
         qualifiers = _qualifying_lines(matches)
         for row, competition, listing, unread in matches:
             undecided = any(
@@ -117,6 +118,21 @@ class _Reader:
             )
         if self._prices_in_play:
             self.batch.notes.append(f"Left out {count(self._prices_in_play, 'price')} taken in play.")
+
+    def _drop_zeros_for_blanks(self, matches: list[_Match]) -> None:
+        """Spreadsheets and exports may write 0 for the goals of a match that is still to be played."""
+        scored = (match for match in matches if match.listing.goals and not match.listing.awarded)
+        ahead = [match.listing for match in scored if self._is_to_come(match.competition, match.listing)]
+        if ahead and all(listing.goals == (0, 0) for listing in ahead):
+            for listing in ahead:
+                listing.status, listing.goals, listing.extra_time = "scheduled", None, None
+                listing.shots = listing.shots_on_target = listing.xg = None
+            self.batch.notes.append(f"Read 0-0 as no score in {count(len(ahead), 'match')} yet to be played.")
+
+    def _is_to_come(self, competition: Competition, listing: Listing) -> bool:
+        if listing.kickoff:
+            return self._now < listing.kickoff
+        return bool(listing.date and self._context.today(competition, listing.season) < listing.date)
 
     def _match(self, row: Row) -> _Match:
         row.check_width()

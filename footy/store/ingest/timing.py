@@ -24,7 +24,7 @@ class Timing:
         rules = competition.edition(season)
         self._now, self._zone = now, ZoneInfo(rules.timezone)
         self._today = now.astimezone(self._zone).date()
-        self.is_over = rules.ends < self._today if rules.ends else season < competition.season_on(self._today)
+        self.is_over = competition.is_over(season, self._today)
         # Prices for a whole group stage exist before it begins only where it is short.
         is_short = competition.kind == "tournament" and not competition.split_year
         self._group_matches = rules.format.table_matches if is_short and rules.format else 0

@@ -371,3 +371,10 @@ def test_figures_under_unknown_headers_are_reported(read):
 def test_a_faulty_file_is_refused_whole(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_zeros_for_matches_to_come_are_no_scores(read):
+    batch = read(f"{PLAIN}02/09/25,Hearts,Dundee,0,0\n01/05/2040,Hearts,Celtic,0,0\n")
+    assert [listing.goals for listing in batch.listings] == [(2, 1), (0, 3), (0, 0), None]
+    assert batch.listings[-1].status == "scheduled"
+    assert batch.notes == ["Read 0-0 as no score in 1 match yet to be played."]

@@ -54,6 +54,9 @@ def write(home, server):
     footy("2025-09-02", "refresh")
     load("2025-09-03", "Date,Home,Away\n" + "".join(f"{m.date},{m.home},{m.away}\n" for m in SEASON[15:21]))
     load("2025-09-07", islands.typed_file(SEASON[15:18]))
+    first, *rest = islands.season(2023)
+    for copy in ([first, *rest], [first._replace(goals=(8, 8)), *rest]):
+        load("2025-09-07", islands.season_file(copy))
     Path(__file__).with_name("footy.duckdb.gz").write_bytes(
         gzip.compress((home / "footy.duckdb").read_bytes())
     )
