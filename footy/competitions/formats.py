@@ -162,6 +162,10 @@ class Format(Section):
         return group_size * self.matches_before_split(group_size) + after_split
 
     @property
+    def matches_a_round(self) -> int:
+        return self.teams // 2
+
+    @property
     def total_table_matches(self) -> int:
         return sum(map(self.appearances, self.group_sizes)) // 2
 

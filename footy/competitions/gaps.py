@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
 from footy.competitions.formats import Format
 from footy.core.evidence import Evidence
@@ -16,18 +17,21 @@ def results_lacking(evidence: Evidence, rules: Format) -> dict[str, int]:
     edition, matches = evidence.edition, evidence.matches
     if not (rules.sections or rules.knockout) or (edition.stopped and evidence.knows_of(edition.stopped)):
         return {}
-    columns = (matches[name][matches["finished"]].tolist() for name in ("home", "away", "stage"))
-    results = list(zip(*columns, strict=True))
-    pairs = [(home, away) for home, away, stage in results if stage in TABLE_STAGES]
-    if len(pairs) >= rules.total_table_matches:
+    results = matches.loc[matches["finished"], ["match_id", "date", "stage", "home", "away"]]
+    table = results[results["stage"].isin(TABLE_STAGES)]
+    if len(table) >= rules.total_table_matches:
         return {}
     if not rules.sections:
-        ended = {evidence.groups.get(home) for home, _, stage in results if stage in rules.rounds}
-        short = _short(evidence, rules, pairs)
+        ended = set(map(evidence.groups.get, results.loc[results["stage"].isin(rules.rounds), "home"]))
+        short = _short(evidence, rules, _sides(table))
         return {team: lacking for team, lacking in short.items() if evidence.groups[team] in ended}
-    short = _short(evidence, rules, before) if (before := _before_the_split(evidence, rules)) else {}
+    short = _short(evidence, rules, before) if (before := _before_the_split(evidence, rules, table)) else {}
     # With more than a round lacking, an extra meeting is no sign that the split has come.
     return short if sum(short.values()) <= rules.teams else {}
+
+
+def _sides(results: pd.DataFrame) -> list[tuple[str, str]]:
+    return list(zip(results["home"].tolist(), results["away"].tolist(), strict=True))
 
 
 def _short(evidence: Evidence, rules: Format, results: list[tuple[str, str]]) -> dict[str, int]:
@@ -39,14 +43,12 @@ def _short(evidence: Evidence, rules: Format, results: list[tuple[str, str]]) ->
     return {team: due[team] - had[key(team)] for team in due if had[key(team)] < due[team]}
 
 
-def _before_the_split(evidence: Evidence, rules: Format) -> list[tuple[str, str]]:
+def _before_the_split(evidence: Evidence, rules: Format, table: pd.DataFrame) -> list[tuple[str, str]]:
     """The sides of each result before it, or nothing until it has come.
 
     Two sides' next meeting would pass for the one that is missing, but for its date.
     """
-    matches = evidence.matches
-    table = matches[matches["finished"] & matches["stage"].isin(TABLE_STAGES)]
-    pairs = list(zip(table["home"].tolist(), table["away"].tolist(), strict=True))
+    pairs = _sides(table)
     met: Counter[frozenset[str]] = Counter()
     is_after = np.zeros(len(pairs), dtype=bool)
     for row, pair in enumerate(map(frozenset, pairs)):

@@ -60,7 +60,7 @@ def _catch_up(
 ) -> None:
     try:
         told = _Told.model_validate_json(path.read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except ValidationError:
         told = _Told()
     for message, after in _news(told, problems, seasons):
         if message:

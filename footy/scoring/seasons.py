@@ -63,7 +63,7 @@ def _moments(evidence: Evidence, rules: Format) -> dict[str, dt.date]:
     days = evidence.matches.loc[evidence.matches["finished"], "date"].dropna().dt.date.tolist()
     moments = {"before the season": days[0]}
     for moment, rounds in (("after five rounds", _EARLY_ROUNDS), ("halfway", rules.table_matches // 2)):
-        if 0 < (played := rounds * (rules.teams // 2)) < len(days):
+        if 0 < (played := rounds * rules.matches_a_round) < len(days):
             moments[moment] = days[played - 1] + dt.timedelta(days=1)
     return moments
 

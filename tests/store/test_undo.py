@@ -159,7 +159,7 @@ def test_a_released_store_upgrades_with_nothing_lost_and_its_imports_can_be_undo
     assert set(rows) <= set(owner.asks(f"SELECT {columns} FROM scores"))
 
     imports = owner.asks("SELECT id, season FROM imports")
-    assert imports == [(1, "2024-25"), *((number, "2025-26") for number in range(2, 7)), *imports[6:]]
+    assert imports[:6] == [(1, "2024-25"), *((number, "2025-26") for number in range(2, 7))]
     assert imports[6:] == [(number, "2023-24") for number in (7, 8, 9)]
     for edited_copy in (9, 8):
         footy("undo", edited_copy)

@@ -102,7 +102,7 @@ def _split_is_reached(before: Sequence[Match], after: Sequence[Match], rules: Fo
     """Once matches after the split have begun, a round's worth of earlier results may be missing."""
     played = Counter(match.pair for match in before if match.score or match.cancelled)
     missing = rules.total_before_split - sum(min(count, rules.meetings) for count in played.values())
-    return missing <= (rules.teams // 2 if any(match.score for match in after) else 0)
+    return missing <= (rules.matches_a_round if any(match.score for match in after) else 0)
 
 
 def _as_at_the_split(evidence: Evidence, table: RealTable, after: Sequence[Match]) -> RealTable:

@@ -175,7 +175,7 @@ def _ruled_winners(evidence: Evidence, rules: Format, matches: Sequence[Match]) 
     """By stage, each ruling's winner and loser. They wait for the table, bar a round of missing results."""
     winners: dict[str, list[list[int]]] = defaultdict(list)
     over = sum(m.stage in TABLE_STAGES and bool(m.score or m.cancelled) for m in matches)
-    if over >= rules.total_table_matches - rules.teams // 2:
+    if over >= rules.total_table_matches - rules.matches_a_round:
         for ruling in evidence.edition.winners:
             if ruling.date < evidence.today and (teams := ruled_teams(evidence, ruling)):
                 winners[ruling.stage].append(teams)

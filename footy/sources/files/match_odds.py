@@ -52,6 +52,9 @@ class Book:
     def is_current(self) -> bool:
         return self.header.time.timing in ("", "last", "current")
 
+    def is_in(self, row: Row) -> bool:
+        return any(row.cells[column] for column in self.columns.values())
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -129,7 +132,7 @@ def choose_books(
     An old price is never blended with a newer one. Alone, it is safe where the row or `--taken-at` dates it,
     or where the match has begun, since it then counts from the match's day and not from now.
     """
-    offered = [book for book in books if any(row.cells[column] for column in book.columns.values())]
+    offered = [book for book in books if book.is_in(row)]
     if not any(book.header.time.timing for book in offered):
         return offered, []
 
@@ -154,10 +157,6 @@ def choose_books(
     return usable, [book for book in offered if book not in usable]
 
 
-def read_quote(row: Row, book: Book, listing: Listing, *, has_ties: bool) -> Quote:
-    return _quote(row, book, _market(row, book, listing, has_ties))
-
-
 def _market(row: Row, book: Book, listing: Listing, has_ties: bool) -> Market | None:
     if book.is_total:
         return "over-under"
@@ -170,7 +169,8 @@ def _market(row: Row, book: Book, listing: Listing, has_ties: bool) -> Market | 
     return "to-qualify" if is_tie and not has_draw else "1x2"
 
 
-def _quote(row: Row, book: Book, market: Market | None) -> Quote:
+def read_quote(row: Row, book: Book, listing: Listing, *, has_ties: bool) -> Quote:
+    market = _market(row, book, listing, has_ties)
     sides: list[Side] = ["over", "under"] if book.is_total else ["home", "away"]
     if market == "1x2":
         sides.insert(1, "draw")

@@ -178,24 +178,20 @@ class _Reader:
             for team in (listing.home, listing.away):
                 self.entrants[Entrant(listing.competition, listing.season, team, listing.group)] = None
         index = self._index(row, listing)
-        if self._books:
+        if any(book.is_in(row) for book in self._books):
             self._add_prices(row, competition, listing, index, has_ties=has_ties)
 
     def _add_prices(
         self, row: Row, competition: Competition, listing: Listing, index: int, *, has_ties: bool
     ) -> None:
-        if not any(row.cells[column] for book in self._books for column in book.columns.values()):
-            return
         stated = self._context.taken_at(row)
         has_begun = self._has_begun(competition, listing)
         books, untimed = choose_books(row, self._books, has_time=bool(stated), has_begun=has_begun)
         self.untimed_columns.update(column for book in untimed for column in book.columns.values())
         for book in books:
             quote = read_quote(row, book, listing, has_ties=has_ties)
-            is_dated, closing = (
-                quote.time.timing == "dated",
-                quote.time.timing == "closing" or row.says_yes("closing"),
-            )
+            is_dated = quote.time.timing == "dated"
+            closing = quote.time.timing == "closing" or row.says_yes("closing")
             taken_at = self._context.dated(quote.time, competition, listing.season) if is_dated else stated
             if is_dated and not taken_at:
                 self.untimed_columns.update(book.columns.values())

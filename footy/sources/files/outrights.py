@@ -105,9 +105,10 @@ def _offers(context: Context, row: Row, times: dict[int, PriceTime]) -> dict[_Bo
     """The column to read for each of the row's books: the newest, and of several notations the first."""
     competition, season = context.edition(row)
     headers, moments = row.table.headers, _moments(context, row, times)
+    zones = _zones(competition, season)
     chosen: dict[tuple[str, OutrightMarket | None, dt.datetime | None], int] = {}
     for column in sorted(moments, key=lambda column: -times[column].newness):
-        offer = _bookmaker_and_market(row, headers[column], _zones(competition, season))
+        offer = _bookmaker_and_market(row, headers[column], zones)
         chosen.setdefault((*offer, moments[column]), column)
     in_order = sorted(chosen.items(), key=lambda item: item[1])
     return {_Book(competition, season, headers[column], *terms): column for terms, column in in_order}

@@ -61,7 +61,7 @@ def excess_matches(
     due = {team: _matches_due(team, groups, section, rules) for team in by_team}
     last_days = {team: _day(own[due[team] - 1]) for team, own in by_team.items() if 0 < due[team] <= len(own)}
     # Where the format has play-offs, they begin even if a source lacks a result or two.
-    ends = sorted(last_days.values())[rules.teams // 2 :] if rules.knockout else []
+    ends = sorted(last_days.values())[rules.matches_a_round :] if rules.knockout else []
     table_ended = min(ends, default=dt.date.max)
 
     def is_play_off(match: Match) -> bool:
@@ -187,7 +187,7 @@ def _sections(by_pair: _ByPair, teams: list[str], rules: Format, schedule: Sched
     confirmed = [[m for m in own if not schedule.is_unconfirmed(m.meeting)] for own in by_pair.values()]
     before = [match.listing for own in confirmed for match in own[: rules.meetings] if match.listing.goals]
     after = sorted((match for own in confirmed for match in own[rules.meetings :]), key=_day)
-    if len(before) < rules.total_before_split - rules.teams // 2 or len(after) < rules.teams:
+    if len(before) < rules.total_before_split - rules.matches_a_round or len(after) < rules.teams:
         return {}
     order = rough_order(before, teams, rules)
     meetings = [(order.index(match.listing.home), order.index(match.listing.away)) for match in after]

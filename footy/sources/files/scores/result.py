@@ -50,12 +50,12 @@ def read_result(
         return MatchResult(status)
     result.status, result.awarded = status or "finished", result.awarded or awarded
     _drop_fillers(result)
-    told = ShootOut()
-    if result.penalties or _says_shoot_out(row, notes):
+    told, shoot_out = ShootOut(), _says_shoot_out(row, notes)
+    if result.penalties or shoot_out:
         told = read_shoot_out(row, result.extra_time or result.goals, team_key)
         result.penalties = result.penalties or told.penalties
     if result.goals and not result.extra_time:
-        _move_score_past_ninety(row, notes, result, result.goals, two_legs)
+        _move_score_past_ninety(row, notes, result, result.goals, shoot_out=shoot_out, two_legs=two_legs)
     if result.extra_time == (0, 0):
         result.goals = result.goals or (0, 0)
     _check(row, result)
@@ -109,13 +109,12 @@ def _drop_fillers(result: MatchResult) -> None:
 
 
 def _move_score_past_ninety(
-    row: Row, notes: list[str], result: MatchResult, score: Score, two_legs: bool
+    row: Row, notes: list[str], result: MatchResult, score: Score, *, shoot_out: bool, two_legs: bool
 ) -> None:
     """Where the row says that the match went on, its one score is that of extra time or of the shoot-out."""
     notes = notes + [plain(text) for role in ("extra_time", "penalties") for text in row.each(role) if text]
     no_extra_time = any(map(SAYS_NO_EXTRA_TIME.search, notes))
     extra_time = not no_extra_time and (row.says_yes("extra_time") or any(map(SAYS_EXTRA_TIME.search, notes)))
-    shoot_out = _says_shoot_out(row, notes)
     if not (extra_time or shoot_out) or _is_headed_ninety(row):
         return
     result.goals = None
