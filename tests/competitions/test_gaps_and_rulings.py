@@ -110,6 +110,13 @@ def test_a_reinstated_team_plays_on(owner, footy, news):
     assert "They lost to Bute by a ruling" in " ".join(text_of(page.content).split())
 
 
+def test_a_ruling_on_a_shoot_out_is_not_told_as_a_win_on_penalties(owner):
+    ruling = '[[winners]]\nteam="Coll"\nbeat="Arran"\nstage="semi-final"\ndate=2026-07-14\n'
+    load_cup(owner, ruling, "2026-07-08,SF,Coll,Arran,0-0\n2026-07-12,SF,Arran,Coll,1-1 (4-2 pens)\n")
+    page = finished(site_of(owner.workspace), Address("", "cup").to("team", team="Arran").url)
+    assert "They lost to Coll by a ruling" in " ".join(text_of(page.content).split())
+
+
 def test_losers_who_meet_each_other_are_not_reinstated(owner, footy):
     rows = "2026-07-08,SF,Arran,Coll,1-0\n2026-07-08,SF,Jura,Lewis,1-0\n"
     rows += "2026-07-12,SF,Coll,Arran,0-0\n2026-07-12,SF,Lewis,Jura,0-0\n2026-07-18,Final,Coll,Lewis,1-0\n"

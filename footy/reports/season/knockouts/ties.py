@@ -52,13 +52,9 @@ class Tie:
             return "unknown"
         if own < other:
             return "ruling" if len(self.played) == len(self.legs) else "unknown"
-        return (
-            "penalties"
-            if self.played[-1].match.penalties
-            else "place"
-            if self.higher_place_wins
-            else "unknown"
-        )
+        if (last := self.played[-1]).match.penalties:
+            return "penalties" if last.winner == self.winner else "ruling"
+        return "place" if self.higher_place_wins else "unknown"
 
     def opponent(self, team: str) -> str:
         return self.teams[team == self.teams[0]]
